@@ -177,8 +177,8 @@ theorem Problem.family (P : Problem) {tree : Tree} (rule : P.rule = .traced tree
   have met (goal : Perm P.d × (Verdict → Bool)) (mem : goal ∈ goals (witness.map P.group.perm)) (θ : Point K P.d)
       (wins : (P.over K).AWins θ) : goal.2 (tree.verdict (goal.1 • θ)) := by
     rw [← List.map_fst_zip (Nat.le_of_eq count)] at mem
-    obtain ⟨pair, mem, rfl⟩ := List.mem_map.1 mem
-    exact proves_sound rule (proved pair mem) wins
+    obtain ⟨pair, paired, rfl⟩ := List.mem_map.1 mem
+    exact proves_sound rule (proved pair paired) wins
   refine ⟨witness.map P.group.perm, by simpa using size,
     List.forall_mem_map.2 fun e _ => P.group.has_perm e, fun φ hφ θ wins => ?_, ?_⟩
   · have verdict : tree.verdict (φ • θ) = .B :=
