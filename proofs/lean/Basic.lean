@@ -47,14 +47,14 @@ theorem ext {φ ψ : Perm d} (h : ∀ i, φ.to i = ψ.to i) : φ = ψ := by
 /-- Exchanges coordinates `a` and `b`; the identity if either is out of range. -/
 def swap (a b : Nat) : Perm d :=
   if h : a < d ∧ b < d then
-    let f (i : Fin d) : Fin d := if i.val = a then ⟨b, h.2⟩ else if i.val = b then ⟨a, h.1⟩ else i
-    have twice : ∀ i, f (f i) = i := by grind
+    let f (i : Fin d) : Fin d := bif Nat.beq i a then ⟨b, h.2⟩ else bif Nat.beq i b then ⟨a, h.1⟩ else i
+    have twice : ∀ i, f (f i) = i := by simp only [f, cond_eq_ite, Nat.beq_eq]; grind
     ⟨f, f, twice, twice⟩
   else 1
 
 theorem swap_to {a b : Nat} (ha : a < d) (hb : b < d) (i : Fin d) :
     ((swap a b).to i).val = if i.val = a then b else if i.val = b then a else i.val := by
-  simp only [swap, ha, hb, and_self, dite_true]
+  simp only [swap, ha, hb, and_self, dite_true, cond_eq_ite, Nat.beq_eq]
   grind
 
 /-- The cycle `[a, b, c]` sends `a` to `b`, `b` to `c` and `c` to `a`. -/
@@ -86,8 +86,11 @@ theorem mem_below {k : Nat} (hk : k ≤ d) (φ : Perm d) (fixed : ∀ i : Fin d,
     · rw [mul_to, hswap]
       by_cases h : i = ⟨k, hk⟩
       · simp [h, j]
-      · rw [fixed i (by grind)]; grind
-    · rw [mul_to, mul_to, hswap, hswap]; grind
+      · have : i.val ≠ k := fun eq => h (Fin.ext eq)
+        rw [fixed i (by omega), if_neg (by omega), if_neg this]
+    · rw [mul_to, mul_to, hswap, hswap]
+      repeat' split
+      all_goals omega
 
 /-- Every permutation. -/
 def all (d : Nat) : List (Perm d) := below d d

@@ -153,7 +153,7 @@ theorem mass_pos (S : Bag α) (p : α → Bool) : 0 < S.mass p ↔ ∃ a, S.Has 
   | cons x S ih =>
     have := x.nonneg
     have := mass_nonneg S p
-    show 0 < x.weight * (if p x.item then 1 else 0) + mass S p ↔ _
+    show 0 < (bif p x.item then x.weight + mass S p else mass S p) ↔ _
     simp only [has_cons, or_and_right, exists_or, and_assoc, exists_eq_left', ← ih]
     cases p x.item <;> simp <;> grind
 
@@ -165,8 +165,8 @@ theorem mass_congr {S : Bag α} {p q : α → Bool} (h : ∀ a, S.Has a → p a 
     have := x.nonneg
     have := h x.item
     have := ih fun a ha => h a (.inr ha)
-    show x.weight * (if p x.item then 1 else 0) + mass S p =
-      x.weight * (if q x.item then 1 else 0) + mass S q
+    show (bif p x.item then x.weight + mass S p else mass S p) =
+      bif q x.item then x.weight + mass S q else mass S q
     by_cases x.weight = 0 <;> grind
 
 open Classical in
@@ -299,7 +299,7 @@ theorem has_parts (options : List Choice) (f : Vec → α) (v : α) :
 def withdraw (x : Vec) (w : Rat) : Bag Vec → Option (Bag Vec)
   | [] => if w = 0 then some [] else none
   | y :: T =>
-    if y.item ≠ x then (withdraw x w T).map (y :: ·)
+    if y.item != x then (withdraw x w T).map (y :: ·)
     else if y.weight = w then some T
     else if h : w ≤ y.weight then some (⟨x, y.weight - w, by grind⟩ :: T)
     else withdraw x (w - y.weight) T

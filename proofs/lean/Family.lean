@@ -40,6 +40,7 @@ theorem Tree.verdict_embed (tree : Tree) (p : Point Rat d) :
 /-- The rule that scores 1 for the side that the tree names, and otherwise 0. -/
 def Rule.traced (tree : Tree) : Rule where
   f side θ := if tree.verdict θ = (match side with | .A => .A | .B => .B) then 1 else 0
+  compute side p := if tree.verdict p = (match side with | .A => .A | .B => .B) then 1 else 0
   f_embed _ _ := by rw [Tree.verdict_embed]
 
 /-- Every verdict that φ • θ may reach, knowing only θ's region, satisfies `good`. -/

@@ -13,23 +13,44 @@ namespace ExactRetarget
 
 variable {K : Type} [OrderedField K] {d : Nat}
 
-/-- A rule given as rows `(θ, f(A|θ), f(B|θ))`. It scores 0 elsewhere. -/
-def Rule.table (rows : List (List Rat × Rat × Rat)) : Rule where
-  f side θ :=
-    match rows.find? fun row => (List.finRange _).all fun i => Signs.eq.has (θ i + embed (-Point.ofList row.1 i)),
-      side with
-    | some row, .A => row.2.1
-    | some row, .B => row.2.2
-    | none, _ => 0
-  f_embed _ _ := by simp only [Point.embed, ← embed_add, Signs.has_embed, embed_rat]
-
 def Point.toList (p : Point Rat d) : List Rat := (List.finRange d).map p
 
-instance : BEq (Point Rat d) := ⟨fun p q => p.toList == q.toList⟩
+def Point.hash (p : Point Rat d) : Nat :=
+  (List.finRange d).foldr (fun i h => Nat.add (p i).num.natAbs (Nat.mul 31 h)) 0
+
+/-- Comparing hashes first only saves time. -/
+instance : BEq (Point Rat d) := ⟨fun p q => Nat.beq p.hash q.hash && p.toList == q.toList⟩
 
 instance : LawfulBEq (Point Rat d) where
-  rfl := beq_self_eq_true (Point.toList _)
-  eq_of_beq h := funext fun i => List.map_inj_left.1 (eq_of_beq (α := List Rat) h) i (List.mem_finRange i)
+  rfl := Bool.and_eq_true_iff.2 ⟨Nat.beq_refl _, beq_self_eq_true _⟩
+  eq_of_beq h := funext fun i =>
+    List.map_inj_left.1 (eq_of_beq (Bool.and_eq_true_iff.1 h).2) i (List.mem_finRange i)
+
+/-- `f n`, with `n` evaluated first, so that the kernel can reuse the result for an equal `n`. -/
+def memo {α : Type} (f : Nat → α) : Nat → α
+  | 0 => f 0
+  | n + 1 => f (n + 1)
+
+@[simp] theorem memo_eq {α : Type} (f : Nat → α) (n : Nat) : memo f n = f n := by cases n <;> rfl
+
+/-- The same point. The kernel computes its coordinates once, however often they are read. -/
+def Point.stored (p : Point Rat d) : Point Rat d := fun i => memo (p.toList.getD · 0) i
+
+@[simp] theorem Point.stored_eq (p : Point Rat d) : p.stored = p := by
+  have same (f : Fin d → Rat) (i : Fin d) : ((List.finRange d).map f).getD i 0 = f i := by simp
+  exact funext fun i => (memo_eq ..).trans (same p i)
+
+def rowScore : Side → Option (List Rat × Rat × Rat) → Rat
+  | .A, some (_, a, _) => a
+  | .B, some (_, _, b) => b
+  | _, none => 0
+
+open Classical in
+/-- A rule given as rows `(θ, f(A|θ), f(B|θ))`. It scores 0 elsewhere. -/
+noncomputable def Rule.table (rows : List (List Rat × Rat × Rat)) : Rule where
+  f side θ := rowScore side (rows.find? fun row => (Point.ofList row.1).embed = θ)
+  compute side p := rowScore side (rows.find? fun row => Point.ofList row.1 == p)
+  f_embed _ _ := by congr 2; funext row; rw [Bool.eq_iff_iff]; simp
 
 /-- The members of a list, each once. -/
 def distinctOf {α : Type} [BEq α] (items : List α) : List α := items.foldr List.insert []
@@ -125,7 +146,7 @@ namespace Problem
 
 variable (P : Problem) (elements : List (Perm P.d))
 
-def orbit (p : Point Rat P.d) : List (Point Rat P.d) := distinctOf (elements.map (· • p))
+def orbit (p : Point Rat P.d) : List (Point Rat P.d) := distinctOf (elements.map fun φ => (φ • p).stored)
 
 /-- Tests that a rational point is in Θ. -/
 def inside (p : Point Rat P.d) : Bool :=
@@ -138,8 +159,8 @@ def inside (p : Point Rat P.d) : Bool :=
   P.space.where.holds p &&
   (!P.space.distinct || (List.finRange P.d).all fun i => (List.finRange P.d).all fun j => p i ≠ p j || i = j)
 
-def winsA (p : Point Rat P.d) : Bool := P.inside elements p && P.rule.f .B p < P.rule.f .A p
-def winsB (p : Point Rat P.d) : Bool := P.inside elements p && P.rule.f .A p < P.rule.f .B p
+def winsA (p : Point Rat P.d) : Bool := P.inside elements p && P.rule.compute .B p < P.rule.compute .A p
+def winsB (p : Point Rat P.d) : Bool := P.inside elements p && P.rule.compute .A p < P.rule.compute .B p
 
 def listX (p : Point Rat P.d) : List (Point Rat P.d) := (P.orbit elements p).filter (P.winsA elements)
 def listY (p : Point Rat P.d) : List (Point Rat P.d) := (P.orbit elements p).filter (P.winsB elements)
@@ -160,7 +181,7 @@ include group
 
 theorem mem_orbit {p q : Point Rat P.d} :
     q ∈ P.orbit elements p ↔ ∃ φ : Perm P.d, P.group.Has φ ∧ q = φ • p := by
-  simp only [orbit, (lists_distinctOf _).2, List.mem_map, group _, eq_comm]
+  simp only [orbit, (lists_distinctOf _).2, List.mem_map, Point.stored_eq, group _, eq_comm]
 
 theorem reaches_iff {p : Point Rat P.d} {θ : Point K P.d} :
     (P.over K).Reaches p.embed θ ↔ ∃ q ∈ P.orbit elements p, q.embed = θ := by
@@ -395,6 +416,22 @@ theorem packs_complete {chosen sets : List Nat} (listed : chosen ⊆ sets) (none
         simpa [clear t ht, ne] using listed mem
       · exact .inr (ih (by grind))
 
+/-- Where a point stands in a list, found by way of a hash table. -/
+def position (points : List (Point Rat d)) (p : Point Rat d) : Nat :=
+  ((memo (fun r => points.zipIdx.filter (·.1.hash % 17 = r)) (p.hash % 17)).lookup p).getD points.length
+
+theorem position_spec {points : List (Point Rat d)} {p : Point Rat d} (h : p ∈ points) :
+    points[position points p]? = some p := by
+  rw [position, memo_eq]
+  cases found : List.lookup p _ with
+  | none =>
+    obtain ⟨k, hk⟩ := List.getElem?_of_mem h
+    simpa using List.lookup_eq_none_iff.1 found (p, k) (by simpa [List.mem_zipIdx_iff_getElem?] using hk)
+  | some k =>
+    obtain ⟨_, _, split, _⟩ := List.lookup_eq_some_iff.1 found
+    have : (p, k) ∈ points.zipIdx := (List.mem_filter.1 (by rw [split]; simp)).1
+    exact List.mem_zipIdx_iff_getElem?.1 this
+
 /-- The set of positions, as the bits of a number. -/
 def bits (positions : List Nat) : Nat := positions.foldr (2 ^ · ||| ·) 0
 
@@ -424,14 +461,14 @@ def checkNoPacking (p : List Rat) (n : Nat) : Bool :=
   P.listing fun elements =>
     let xs := P.listX elements (.ofList p)
     let ys := P.listY elements (.ofList p)
-    let images := (elements.map fun φ => xs.map fun q => ys.idxOf (φ • q)).filter (·.all (· < ys.length))
+    let images := (elements.map fun φ => xs.map fun q => position ys (φ • q)).filter (·.all (· < ys.length))
     P.inside elements (.ofList p) && !xs.isEmpty && !packs n (distinctOf (images.map bits))
 
 theorem not_retargetable_of_packing (p : List Rat) (n : Nat) (check : P.checkNoPacking p n) :
     ¬ (P.over K).Retargetable n := by
   obtain ⟨elements, group, check⟩ := listing_sound check
   simp only [Bool.and_eq_true, Bool.not_eq_true', List.isEmpty_eq_false_iff_exists_mem] at check
-  obtain ⟨⟨inside, some, hsome⟩, none⟩ := check
+  obtain ⟨⟨inside, winner, hwinner⟩, unpacked⟩ := check
   intro retargetable
   obtain ⟨family, rfl, h⟩ := retargetable _ ((inside_iff group _).1 inside)
   have hx := lists_X (K := K) group (.ofList p)
@@ -440,21 +477,20 @@ theorem not_retargetable_of_packing (p : List Rat) (n : Nat) (check : P.checkNoP
   have inX {q} (hq : q ∈ xs) := (hx.2 _).1 (List.mem_map_of_mem hq)
   have inY {φ} (hφ : φ ∈ family) {q} (hq : q ∈ xs) : φ • q ∈ ys := by
     simpa using (hy.2 (φ • q).embed).2 ⟨(inX hq).1.trans ⟨φ, h.inGroup φ hφ, rfl⟩, h.wins φ hφ _ (inX hq)⟩
-  rw [← List.length_map fun φ => bits (xs.map fun q => ys.idxOf (φ • q)), packs_complete] at none
+  rw [← List.length_map fun φ => bits (xs.map fun q => position ys (φ • q)), packs_complete] at unpacked
   · contradiction
   · refine List.forall_mem_map.2 fun φ hφ => ((lists_distinctOf _).2 _).2 (List.mem_map_of_mem ?_)
     refine List.mem_filter.2 ⟨List.mem_map.2 ⟨φ, (group φ).2 (h.inGroup φ hφ), rfl⟩, ?_⟩
-    simpa using fun q hq => List.idxOf_lt_length_of_mem (inY hφ hq)
+    simpa using fun q hq => (List.getElem?_eq_some_iff.1 (position_spec (inY hφ hq))).1
   · refine List.forall_mem_map.2 fun φ _ zero => ?_
-    simpa [zero] using (testBit_bits _ _).2 (List.mem_map_of_mem (f := fun q => ys.idxOf (φ • q)) hsome)
+    simpa [zero] using (testBit_bits _ _).2 (List.mem_map_of_mem (f := fun q => position ys (φ • q)) hwinner)
   · refine List.pairwise_map.2 (h.disjoint.imp_of_mem fun {φ ψ} hφ hψ apart => ?_)
     refine Nat.eq_of_testBit_eq fun k => ?_
     simp only [Nat.testBit_and, Nat.zero_testBit, ← Bool.not_eq_true, Bool.and_eq_true, testBit_bits,
       List.mem_map]
     rintro ⟨⟨q, hq, first⟩, r, hr, second⟩
-    have found {s} (mem : s ∈ ys) : ys[ys.idxOf s]? = Option.some s := by
-      simp [List.idxOf_lt_length_of_mem mem]
-    have : φ • q = ψ • r := Option.some.inj (by rw [← found (inY hφ hq), ← found (inY hψ hr), first, second])
+    have : φ • q = ψ • r := Option.some.inj <| by
+      rw [← position_spec (inY hφ hq), ← position_spec (inY hψ hr), first, second]
     exact apart _ _ (inX hq) (inX hr) (congrArg Point.embed this)
 
 /-- Every permutation fails to retarget some listed point, or the orbit of a listed point leaves Θ. -/

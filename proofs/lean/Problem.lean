@@ -284,11 +284,13 @@ inductive Side where
   | A
   | B
 
-/-- A decision rule: f(A|θ) and f(B|θ), defined alike over every ordered field. -/
+/-- A decision rule: f(A|θ) and f(B|θ), over every ordered field, and a way to compute them at
+rational points. -/
 structure Rule where
   f : {K : Type} → [OrderedField K] → {d : Nat} → Side → Point K d → Rat
+  compute : {d : Nat} → Side → Point Rat d → Rat
   f_embed : ∀ {K : Type} [OrderedField K] {d : Nat} (side : Side) (p : Point Rat d),
-    f side (p.embed : Point K d) = f side p
+    f side (p.embed : Point K d) = compute side p
 
 structure Problem where
   d : Nat

@@ -33,7 +33,10 @@ def total : Bag α → (α → Rat) → Rat
   | x :: S, g => x.weight * g x.item + total S g
 
 /-- The weight of the items that satisfy `p`. -/
-def mass (S : Bag α) (p : α → Bool) : Rat := S.total fun a => if p a then 1 else 0
+def mass (S : Bag α) (p : α → Bool) : Rat := S.foldr (fun x sum => bif p x.item then x.weight + sum else sum) 0
+
+theorem mass_eq (S : Bag α) (p : α → Bool) : S.mass p = S.total fun a => if p a then 1 else 0 := by
+  induction S <;> simp only [mass, total, List.foldr] at * <;> grind
 
 def size (S : Bag α) : Rat := S.mass fun _ => true
 
@@ -50,7 +53,7 @@ def Same (S T : Bag α) : Prop := S.Sub T ∧ T.Sub S
   | cons x S ih => exact congrArg (x.weight * g (f x.item) + ·) ih
 
 @[simp] theorem mass_image (S : Bag α) (f : α → β) (p : β → Bool) :
-    (S.image f).mass p = S.mass fun a => p (f a) := total_image ..
+    (S.image f).mass p = S.mass fun a => p (f a) := List.foldr_map
 
 @[simp] theorem image_image {γ : Type} (S : Bag α) (f : α → β) (g : β → γ) :
     (S.image f).image g = S.image fun a => g (f a) := List.map_map
@@ -60,7 +63,8 @@ theorem total_nonneg (S : Bag α) {g : α → Rat} (h : ∀ a, 0 ≤ g a) : 0 �
   | nil => exact Rat.le_refl
   | cons x S ih => exact Rat.add_nonneg (Rat.mul_nonneg x.nonneg (h _)) ih
 
-theorem mass_nonneg (S : Bag α) (p : α → Bool) : 0 ≤ S.mass p := S.total_nonneg (by grind)
+theorem mass_nonneg (S : Bag α) (p : α → Bool) : 0 ≤ S.mass p :=
+  S.mass_eq p ▸ S.total_nonneg (by grind)
 
 theorem Sub.refl (S : Bag α) : S.Sub S := fun _ _ => Rat.le_refl
 
@@ -70,7 +74,9 @@ theorem Sub.trans {S T U : Bag α} (h : S.Sub T) (k : T.Sub U) : S.Sub U :=
 theorem Sub.image {S T : Bag α} (h : S.Sub T) (f : α → β) : (S.image f).Sub (T.image f) :=
   fun g hg => by simpa using h _ fun a => hg (f a)
 
-theorem Sub.mass {S T : Bag α} (h : S.Sub T) (p : α → Bool) : S.mass p ≤ T.mass p := h _ (by grind)
+theorem Sub.mass {S T : Bag α} (h : S.Sub T) (p : α → Bool) : S.mass p ≤ T.mass p := by
+  rw [mass_eq, mass_eq]
+  exact h _ (by grind)
 
 theorem Same.mass {S T : Bag α} (h : S.Same T) : S.mass = T.mass :=
   funext fun p => Rat.le_antisymm (h.1.mass p) (h.2.mass p)
@@ -126,9 +132,9 @@ def isBest : Bag K → K → Bool := isTop (· < ·)
 
 def isWorst : Bag K → K → Bool := isTop (· > ·)
 
-def meets (threshold : Rat) (u : K) : Bool := ¬ u < embed threshold
+def meets (threshold : Rat) (u : K) : Bool := !(u < embed threshold)
 
-def tied (u v : K) : Bool := ¬ u < v ∧ ¬ v < u
+def tied (u v : K) : Bool := !(u < v) && !(v < u)
 
 /-- The chance that the best of `k` draws from `C` is a given unit of weight at utility `u`. -/
 def bestOfChance (k : Nat) (C : Bag K) (u : K) : Rat :=
@@ -160,12 +166,14 @@ theorem Kind.value_embed (kind : Kind) (S C : Bag Rat) :
 /-- A built-in rule that chooses among the listed options, which make up `C`. -/
 def Rule.builtin (kind : Kind) (options : List Choice) : Rule where
   f side θ := kind.value ((sideOf options side).image (utility θ)) ((vectors options).image (utility θ))
+  compute side p := kind.value ((sideOf options side).image (utility p)) ((vectors options).image (utility p))
   f_embed {K} _ _ side p := by
     rw [utility_embed, ← kind.value_embed (K := K), Bag.image_image, Bag.image_image]
 
 /-- The rule that always takes the option at position `choice`. -/
 def Rule.stubborn (choice : Nat) (options : List Choice) : Rule where
   f side _ := if options[choice]?.any (·.isIn side) then 1 else 0
+  compute side _ := if options[choice]?.any (·.isIn side) then 1 else 0
   f_embed _ _ := rfl
 
 /-! ## Monotonicity and invariance -/

@@ -22,7 +22,7 @@ def witness : List Element := [.cycles [[0, 1]], .cycles [[0, 2]]]
 def proofs : List (List Step) := [
   [.split form0 .three, .done, .done],
   [.split form1 .three, .done, .done],
-  [.split form0 .three, .done, .done],
+  [.split form1 .three, .done, .done],
 ]
 
 /-- The rule is 2-retargetable. -/
