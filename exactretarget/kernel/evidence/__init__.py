@@ -1,0 +1,1 @@
+"""One function for each kind of evidence. Each returns a Finding, or raises Refused."""

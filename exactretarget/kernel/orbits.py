@@ -1,0 +1,142 @@
+"""One orbit inside Θ: its sets X and Y, its count, and Definition 3.5 on it."""
+
+import math
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence, Set
+from functools import lru_cache
+from typing import NamedTuple
+
+from . import linear
+from .group import Permutation, Point, multinomial
+from .limits import MAX_WORK, TooLarge, require, spend
+from .problem import Problem
+from .reading import Extended, Number, ratio
+from .rules import Entry
+from .space import Runs, expand, tally
+
+
+class Count(NamedTuple):
+    B: int
+    A: int
+    tie: int
+
+    @property
+    def ratio(self) -> Extended:
+        return ratio(self.B, self.A) if self.A else math.inf
+
+
+def verdicts(problem: Problem, point: Point) -> dict[Point, str]:
+    """Who wins at each point of the orbit inside Θ."""
+    points = problem.space.orbit(point)
+    if not problem.symmetric or len(problem.cells) == problem.d:
+        spend(len(points) * problem.cost, "deciding each point of an orbit")
+        return {p: problem.verdict(p) for p in points}
+    spend(len(points) * problem.d, "sorting the points of an orbit")
+    cells = [[i for r in cell.ranges for i in r] for cell in problem.cells]
+    keys = {p: tuple([value for cell in cells for value in sorted([p[i] for i in cell])]) for p in points}
+    alike = {key: p for p, key in keys.items()}
+    spend(len(alike) * problem.cost, "deciding each point of an orbit")
+    decided = {key: problem.verdict(p) for key, p in alike.items()}
+    return {p: decided[key] for p, key in keys.items()}
+
+
+def sides(problem: Problem, point: Point) -> tuple[set[Point], set[Point]]:
+    """X, where A wins, and Y, where B wins."""
+    decided = verdicts(problem, point)
+    return {p for p in decided if decided[p] == "A"}, {p for p in decided if decided[p] == "B"}
+
+
+def require_retargets(family: Sequence[Permutation], X: Collection[Point], Y: Set[Point], d: int) -> None:
+    """Items 1 to 3 of Definition 3.5."""
+    spend(len(family) * (len(X) + 8) * (1 + d // 8), "applying a family")
+    taken: set[Point] = set()
+    for number, phi in enumerate(family, 1):
+        image = set(map(phi.action(d), X))
+        require(image <= Y, f"permutation {number} sends a point where A wins to one where B does not")
+        require(taken.isdisjoint(image), f"the image of permutation {number} meets an earlier one")
+        taken |= image
+
+
+@lru_cache(maxsize=1024)
+def _portions(counts: tuple[int, ...], size: int) -> list[tuple[int, ...]]:
+    """Each way to take `size` things from a multiset."""
+    found = []
+    stack: list[tuple[tuple[int, ...], int, int]] = [((), size, sum(counts))]
+    while stack:
+        taken, need, left = stack.pop()
+        if need in (0, left):
+            found.append(taken + tuple(count if need else 0 for count in counts[len(taken) :]))
+            continue
+        count = counts[len(taken)]
+        choices = range(max(0, need - left + count), min(count, need) + 1)
+        stack += [((*taken, k), need - k, left - count) for k in choices]
+    return found
+
+
+def _deals(counts: tuple[int, ...], sizes: Sequence[int]) -> Iterator[tuple[tuple[tuple[int, ...], ...], int]]:
+    """Each way to deal a multiset into cells of these sizes, with the number of points that it stands for."""
+    stack: list[tuple[tuple[tuple[int, ...], ...], tuple[int, ...], int]] = [((), counts, 1)]
+    while stack:
+        dealt, left, ways = stack.pop()
+        if len(dealt) == len(sizes):
+            yield dealt, ways
+            continue
+        size = sizes[len(dealt)]
+        for portion in _portions(left, size):
+            rest = tuple([have - k for have, k in zip(left, portion, strict=True)])
+            stack.append(((*dealt, portion), rest, ways * multinomial(portion) if size > 1 else ways))
+
+
+def _most_deals(rows: Sequence[int], columns: Sequence[int]) -> int:
+    """At least the number of tables of naturals with these margins, or past the limit on work."""
+    shapes = 1
+    for row in sorted(rows)[:-1]:
+        shapes *= math.comb(min(row, MAX_WORK) + len(columns) - 1, min(row, len(columns) - 1, 32))
+        shapes = min(shapes, MAX_WORK + 1)
+    try:
+        return min(shapes, multinomial(rows))
+    except TooLarge:
+        return shapes
+
+
+def counting_work(problem: Problem, counts: Sequence[int]) -> int:
+    """The work of counting by cells an orbit whose values occur this often."""
+    sizes = [cell.size for cell in problem.cells]
+    words = multinomial(counts).bit_length() // 64
+    lotteries = [o for o in problem.options if len(o.vector) != 1]
+    entries = len(lotteries) + sum(len(c.units) * min(c.size, len(counts)) for c in problem.cells)
+    each = entries * problem.built_in.cost + sum(len(o.vector) for o in lotteries) // 4 + problem.space.cost
+    deals = min(_most_deals(sizes, counts), _most_deals(counts, sizes))
+    return deals * (10 + each + len(sizes) * len(counts) // 2 + words * words)
+
+
+def _count_by_cells(problem: Problem, counts: Counter[Number]) -> Counter[str]:
+    """Points that give each cell the same values have the same verdict, so only one of them is decided."""
+    found: Counter[str] = Counter()
+    if not problem.space.allows(counts):
+        return found
+    spend(counting_work(problem, list(counts.values())), "counting an orbit")
+    lotteries = [o for o in problem.options if len(o.vector) != 1]
+    for dealt, ways in _deals(tuple(counts.values()), [cell.size for cell in problem.cells]):
+        # A form has one coefficient on a whole cell, so the cell's sum may stand at its first outcome.
+        sums: Counter[int] = Counter()
+        entries = []
+        for cell, portion in zip(problem.cells, dealt, strict=True):
+            for value, k in zip(counts, portion, strict=True):
+                if k:
+                    sums[cell.first] += value * k  # type: ignore[assignment]
+                    entries += [Entry(u.coefficient * value, u.side, u.weight * k, u.mark) for u in cell.units]
+        if linear.holds(problem.space.where, sums):
+            entries += [Entry(o.utility(sums), o.side, o.weight, o.mark) for o in lotteries]
+            found[problem.built_in.verdict([(1, entries)])] += ways
+    return found
+
+
+def count(problem: Problem, runs: Runs) -> Count:
+    if problem.symmetric:
+        found = _count_by_cells(problem, tally(runs))
+    else:
+        decided = verdicts(problem, expand(runs))
+        # Two coded points may be one distribution, with its atoms in another order.
+        found = Counter({frozenset(problem.space.atoms(p)): v for p, v in decided.items()}.values())
+    return Count(found["B"], found["A"], found["tie"])

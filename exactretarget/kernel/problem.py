@@ -1,0 +1,181 @@
+"""A problem: outcomes, options, a rule, a space and a group; and who wins at a point."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import ClassVar
+
+from . import linear, reading
+from .group import Group, Point, read_group
+from .limits import MAX_LISTED, Refused, require, spend, within
+from .options import A, B, Cell, Option, find_cells, read_options
+from .reading import Number
+from .rules import BUILT_IN, BuiltIn, Entry, winner
+from .space import Space, read_space
+from .tree import Builder, Tree, read_tree, unfold
+
+MAX_TREE_OUTCOMES = 256
+LETTERS = {"A": "A", "B": "B", "=": "tie"}
+
+
+@dataclass(frozen=True)
+class Table:
+    """f(A) and f(B) for each listed point."""
+
+    rows: dict[Point, tuple[Number, Number]]
+
+
+@dataclass(frozen=True)
+class Function:
+    """What a user's function was seen to do. That it does so is an assumption: the kernel runs no code."""
+
+    function: str
+    seen: Tree | dict[Point, str] | None
+    inexact: bool
+    INEXACT: ClassVar = "floats that the function computed are taken at their exact values"
+
+
+Rule = BuiltIn | Table | Function
+
+
+@dataclass(frozen=True)
+class Problem:
+    title: str
+    outcomes: tuple[tuple[str, int | None], ...]  # (name, size of the block); None for a single outcome
+    options: tuple[Option, ...]
+    rule: Rule
+    space: Space
+
+    @property
+    def group(self) -> Group:
+        return self.space.group
+
+    @property
+    def d(self) -> int:
+        return self.space.group.d
+
+    @property
+    def built_in(self) -> BuiltIn:
+        if not isinstance(self.rule, BuiltIn):
+            raise Refused("only a built-in rule is known to be monotone and to read nothing but utilities")
+        return self.rule
+
+    @property
+    def symmetric(self) -> bool:
+        """Whether outcomes in one cell are interchangeable for the rule, the space and the group."""
+        return isinstance(self.rule, BuiltIn) and self.group.full and self.space.filtered
+
+    @cached_property
+    def cells(self) -> Sequence[Cell]:
+        if not self.symmetric:
+            within(self.d, MAX_LISTED, "the number of outcomes")
+        constraints = [atom.form.terms for atom in linear.atoms(self.space.where)]
+        return find_cells(self.d, self.options, constraints, self.symmetric)
+
+    @cached_property
+    def listed(self) -> list[Option]:
+        """The options one by one."""
+        within(sum(o.span for o in self.options), MAX_LISTED, "the number of options")
+        return [o.member(o.start + k) if o.span > 1 else o for o in self.options for k in range(o.span)]
+
+    def entries(self, vector: Point) -> list[Entry]:
+        return [Entry(o.utility(vector), o.side, o.weight, o.mark) for o in self.listed]
+
+    @cached_property
+    def cost(self) -> int:
+        """The work of one verdict."""
+        if isinstance(self.rule, BuiltIn):
+            each = sum(self.rule.cost + len(o.vector) // 4 for o in self.listed)
+            return 10 + each * (len(self.space.weights) or 1)
+        seen = self.rule.seen if isinstance(self.rule, Function) else None
+        return 1 + self.d * (seen.depth() if isinstance(seen, Tree) else 1) // 4
+
+    def verdict(self, point: Point) -> str:
+        """Who wins at a point of Θ: "A", "B" or "tie"."""
+        if isinstance(self.rule, BuiltIn):
+            return self.rule.verdict([(w, self.entries(vector)) for w, vector in self.space.atoms(point)])
+        if isinstance(self.rule, Table):
+            return winner(*self.rule.rows[point])
+        if self.rule.seen is None:
+            raise Refused("the certificate does not say what the function does")
+        return self.rule.seen.verdict(point) if isinstance(self.rule.seen, Tree) else self.rule.seen[point]
+
+    @cached_property
+    def rule_tree(self) -> Tree:
+        within(self.d, MAX_TREE_OUTCOMES, "the number of outcomes for a decision tree")
+        if isinstance(self.rule, Function) and isinstance(self.rule.seen, Tree):
+            return self.rule.seen
+        require(isinstance(self.rule, BuiltIn), "the rule has no decision tree")
+        return unfold(self.built_in, self.listed)
+
+    def guarded(self, tree: Tree) -> Tree:
+        """The tree behind `each` and `where`, with the leaf "outside" where they fail."""
+        within(self.d, MAX_TREE_OUTCOMES, "the number of outcomes for a decision tree")
+        spend(self.space.cost * 100, "building the space's tree")
+        builder = Builder(tree.nodes)
+        root = builder.guard(self.space.where, tree.root, "outside")
+        for i in reversed(range(self.d)):
+            root = builder.guard(linear.renamed(self.space.each, i.__add__), root, "outside")
+        return builder.tree(root)
+
+    @property
+    def assumptions(self) -> list[str]:
+        if not isinstance(self.rule, Function) or self.rule.seen is None:
+            return []
+        seen = "the traced decision tree" if isinstance(self.rule.seen, Tree) else "the table of verdicts"
+        return [
+            f"the function {self.rule.function} agrees with {seen}",
+            *[Function.INEXACT] * self.rule.inexact,
+        ]
+
+
+def _read_function(value: object, space: Space) -> Function:
+    data = reading.record(value, "name", "function", "seen", "inexact")
+    seen: Tree | dict[Point, str] | None = None
+    if data["seen"] is not None and space.kind == "reals":
+        seen = read_tree(data["seen"], space.group.d)
+    elif data["seen"] is not None:
+        members, letters = space.members(), reading.text(data["seen"])
+        require(len(letters) == len(members), f"found {len(letters)} verdicts for {len(members)} points")
+        seen = {p: LETTERS[reading.choice(c, LETTERS)] for p, c in zip(members, letters, strict=True)}
+    return Function(reading.text(data["function"]), seen, reading.flag(data["inexact"]))
+
+
+def _read_rule(value: object, space: Space) -> Rule:
+    name = reading.tag(value, "name", [*BUILT_IN, "table", "python"])
+    if name == "python":
+        return _read_function(value, space)
+    if name == "table":
+        require(space.kind == "points", "a table needs a space of listed points")
+        rows = reading.items(reading.record(value, "name", "values")["values"], len(space.points))
+        values = [(reading.number(a), reading.number(b)) for a, b in (reading.items(r, 2) for r in rows)]
+        return Table(dict(zip(space.points, values, strict=True)))
+    parameters = BUILT_IN[name].parameters
+    data = reading.record(value, "name", *parameters)
+    return BUILT_IN[name](**{key: read(data[key]) for key, read in parameters.items()})
+
+
+def _read_outcome(value: object) -> tuple[str, int | None]:
+    if isinstance(value, list):
+        name, size = reading.items(value, 2)
+        return reading.text(name), reading.natural(size)
+    return reading.text(value), None
+
+
+def read_problem(value: object) -> Problem:
+    data = reading.record(value, "title", "outcomes", "options", "rule", "space", "group")
+    outcomes = tuple(map(_read_outcome, reading.items(data["outcomes"])))
+    require(outcomes, "there are no outcomes")
+    require(len(dict(outcomes)) == len(outcomes), "two outcomes have the same name")
+    d = sum(size or 1 for _, size in outcomes)
+    space = read_space(data["space"], read_group(data["group"], d))
+    options, rule = read_options(data["options"], d), _read_rule(data["rule"], space)
+    if isinstance(rule, Table):
+        require(not options, "a table takes no options")
+    else:
+        require(all(any(o.side in sides for o in options) for sides in (A, B)), "A or B is empty")
+    if isinstance(rule, Function):
+        require(all(o.weight == 1 and not o.mark for o in options), "a function takes no weights or marks")
+    if isinstance(rule, BuiltIn):
+        rule.admit(options)
+    return Problem(reading.text(data["title"]), outcomes, options, rule, space)

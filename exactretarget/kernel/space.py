@@ -1,0 +1,211 @@
+"""The parameter space Θ.
+
+A distribution is coded as a point too: coordinate i is the number of the column of the listed atoms that
+stands at outcome i. Permuting that point moves every atom.
+"""
+
+import itertools
+import math
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from . import linear, reading
+from .group import Group, Permutation, Point
+from .limits import MAX_COORDINATES, MAX_LISTED, require, spend, within
+from .linear import Formula
+from .reading import Number
+
+Runs = tuple[tuple[Number, int], ...]  # a point as (value, how many outcomes in a row hold it)
+
+
+def read_runs(value: object, d: int) -> Runs:
+    pairs = (reading.items(run, 2) if isinstance(run, list) else (run, "1") for run in reading.items(value))
+    runs = tuple((reading.number(level), reading.natural(length)) for level, length in pairs)
+    require(sum(length for _, length in runs) == d, f"a point must have {d} coordinates")
+    return runs
+
+
+def expand(runs: Runs) -> Point:
+    within(sum(length for _, length in runs), MAX_LISTED, "the number of outcomes in a listed point")
+    return tuple(value for value, length in runs for _ in range(length))
+
+
+def read_points(value: object, d: int) -> tuple[Point, ...]:
+    within(len(reading.items(value)) * d, MAX_COORDINATES, "the number of listed coordinates")
+    return tuple(expand(read_runs(point, d)) for point in reading.items(value))
+
+
+def tally(runs: Runs) -> Counter[Number]:
+    counts: Counter[Number] = Counter()
+    for value, length in runs:
+        counts[value] += length
+    return counts
+
+
+@dataclass(frozen=True)
+class Space:
+    group: Group
+    kind: str
+    each: Formula  # in the one variable 0
+    where: Formula
+    distinct: bool
+    grid: tuple[Number, ...] = ()
+    points: tuple[Point, ...] = ()  # an orbit's seed, the listed points, or a distribution's atoms
+    weights: tuple[Number, ...] = ()
+
+    @cached_property
+    def cost(self) -> int:
+        """The work of applying the filters to one point."""
+        each, where = (sum(len(a.form.terms) + 1 for a in linear.atoms(f)) for f in (self.each, self.where))
+        return 1 + each * min(self.group.d, MAX_LISTED) // 8 + where
+
+    @cached_property
+    def seed(self) -> Point:
+        if self.kind != "distribution":
+            return self.points[0]
+        first: dict[Point, int] = {}
+        return tuple(first.setdefault(c, i) for i, c in enumerate(zip(*self.points, strict=True)))
+
+    def atoms(self, point: Point) -> list[tuple[Number, Point]]:
+        """The (weight, vector) pairs that a point stands for."""
+        if self.kind != "distribution":
+            return [(1, point)]
+        moved = [tuple(vector[int(column)] for column in point) for vector in self.points]
+        return list(zip(self.weights, moved, strict=True))
+
+    def allows(self, counts: Counter[Number]) -> bool:
+        """The conditions that depend only on which values occur, and how often."""
+        return (
+            (not self.distinct or max(counts.values()) == 1)
+            and (self.kind != "grid" or set(counts) <= set(self.grid))
+            and (self.kind != "orbit" or counts == Counter(self.seed))
+            and all(linear.holds(self.each, [value]) for value in counts)
+        )
+
+    def _passes(self, vector: Point) -> bool:
+        return self.allows(Counter(vector)) and linear.holds(self.where, vector)
+
+    @cached_property
+    def _listed(self) -> dict[Point, None]:
+        """Θ, where it is neither cut from R^d nor a grid."""
+        found = self.points if self.kind == "points" else self.group.orbit(self.seed)
+        spend(len(found) * (self.cost + self.group.d) * (len(self.weights) or 1), "listing the space")
+        return {p: None for p in found if all(self._passes(vector) for _, vector in self.atoms(p))}
+
+    @cached_property
+    def _by_values(self) -> dict[Point, list[Point]]:
+        found = defaultdict(list)
+        for point in self._listed:
+            found[tuple(sorted(point))].append(point)
+        return dict(found)
+
+    @property
+    def filtered(self) -> bool:
+        """Whether `allows` and `where` alone say what lies in Θ."""
+        return self.kind in ("reals", "grid") or (self.kind == "orbit" and self.group.full)
+
+    def __contains__(self, point: Point) -> bool:
+        return self._passes(point) if self.filtered else point in self._listed
+
+    def inhabited_near(self, runs: Runs) -> bool:
+        """Whether this point shows that Θ is not empty."""
+        if not self.filtered:
+            return expand(runs) in self
+        ends = list(itertools.accumulate(length for _, length in runs))
+        forms = [a.form for a in linear.atoms(self.where)]
+        point = {i: runs[bisect_right(ends, i)][0] for form in forms for i, _ in form.terms}
+        counts = tally(runs)
+        spend(len(counts) * len(list(linear.atoms(self.each))), "testing a point")
+        # Off every boundary, all nearby points pass too, and some of those have distinct coordinates.
+        interior = all(form.at(point) for form in forms if form.terms) and all(
+            a.form.at([value]) for a in linear.atoms(self.each) if a.form.terms for value in counts
+        )
+        if self.kind == "reals" and interior:
+            counts = Counter(set(counts))
+        return self.allows(counts) and linear.holds(self.where, point)
+
+    def kept_by(self, phi: Permutation) -> bool:
+        """True only if φ, an element of G, maps Θ into Θ. False may just mean that it is not evident."""
+        spend(self.cost * 20, "permuting the space")
+        if self.kind == "points":
+            spend(len(self.points) * self.group.d, "permuting the space")
+            return all(image in self._listed for image in map(phi.action(self.group.d), self._listed))
+        return linear.unordered(linear.renamed(self.where, phi)) == linear.unordered(self.where)
+
+    def evidently_closed(self) -> bool:
+        if self.where == linear.TRUE and self.kind != "points":
+            return True
+        return self.group.d <= MAX_LISTED and all(map(self.kept_by, self.group.generators()))
+
+    def orbit(self, point: Point) -> Collection[Point]:
+        """The orbit inside Θ (Definition 3.1)."""
+        if not self.filtered:
+            if self.group.full:
+                return self._by_values.get(tuple(sorted(point)), [])
+            return [p for p in self.group.orbit(point) if p in self._listed]
+        if not self.allows(Counter(point)):
+            return []
+        found = self.group.orbit(point)
+        spend(len(found) * self.cost, "filtering an orbit")
+        return found if self.where == linear.TRUE else [p for p in found if linear.holds(self.where, p)]
+
+    def representatives(self) -> Iterator[Point]:
+        """One point of each orbit that meets a finite Θ, and perhaps of others."""
+        require(self.kind != "reals", "the space is not finite")
+        d, values = self.group.d, len(self.grid)
+        within(d, MAX_LISTED, "the number of outcomes")
+        limit = min(MAX_LISTED, MAX_COORDINATES // d)
+        if self.kind in ("orbit", "distribution"):
+            yield self.seed
+        elif self.kind == "points" and self.group.full:
+            yield from (points[0] for points in self._by_values.values())
+        elif self.group.full:
+            # Capping both arguments at 32 keeps the binomial short, and still above any limit.
+            size = math.comb(d + values - 1, min(d, values - 1, 32))
+            within(size, limit, "the number of orbits in the grid")
+            yield from itertools.combinations_with_replacement(self.grid, d)
+        else:
+            within(values ** min(d, 32), limit, "the size of the grid")
+            seen: set[Point] = set()
+            for point in itertools.product(self.grid, repeat=d) if self.kind == "grid" else self._listed:
+                if point not in seen:
+                    seen.update(self.group.orbit(point))
+                    within(len(seen), limit, "the size of the orbits to list")
+                    yield point
+
+    def members(self) -> list[Point]:
+        """All of a finite Θ, in lexicographic order."""
+        found: list[Point] = []
+        for point in self.representatives():
+            found += self.orbit(point)
+            within(len(found), min(MAX_LISTED, MAX_COORDINATES // self.group.d), "the size of the space")
+        return sorted(found)
+
+
+_KEYS = {
+    "reals": (),
+    "orbit": ("points",),
+    "grid": ("values",),
+    "points": ("points",),
+    "distribution": ("points", "weights"),
+}
+
+
+def read_space(value: object, group: Group) -> Space:
+    kind = reading.tag(value, "kind", _KEYS)
+    data = reading.record(value, "kind", "each", "where", "distinct", *_KEYS[kind])
+    grid = tuple(map(reading.number, reading.items(data.get("values", []))))
+    points = read_points(data.get("points", []), group.d)
+    weights = tuple(map(reading.positive, reading.items(data.get("weights", []))))
+    require(kind == "reals" or grid or points, "the space is empty")
+    require(len(set(grid)) == len(grid), "the grid lists a value twice")
+    require(len(set(points)) == len(points), "the space lists a point twice")
+    require(kind != "orbit" or len(points) == 1, "an orbit is given by one point")
+    if kind == "distribution":
+        require(len(weights) == len(points), "a distribution needs one weight for each point")
+        require(reading.total(weights) == 1, "a distribution's weights must sum to 1")
+    each, where = linear.read_formula(data["each"], 1), linear.read_formula(data["where"], group.d)
+    return Space(group, kind, each, where, reading.flag(data["distinct"]), grid, points, weights)
