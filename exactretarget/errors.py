@@ -1,0 +1,47 @@
+"""The errors that users see."""
+
+import difflib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import islice
+
+
+class InputError(ValueError):
+    """A problem, rule or argument that cannot be used. The message gives the place, cause and mend."""
+
+
+class BeyondReach(InputError):
+    """Nothing is wrong with the input, but no method can handle it."""
+
+
+class InvalidCertificate(ValueError):
+    """A certificate that does not establish what it says. The message gives the reason."""
+
+
+@contextmanager
+def place(name: object) -> Iterator[None]:
+    """Put a file, key or line in front of any input error raised inside."""
+    try:
+        yield
+    except InputError as error:
+        if name is not None:
+            error.args = (f"{name}: {error}",)
+        raise
+
+
+def quoted(value: object) -> str:
+    text = repr(value)
+    return text if len(text) <= 80 else f"{text[:77]}..."
+
+
+def unknown(what: str, name: object, known: Iterable[str]) -> InputError:
+    choices = {choice.casefold(): choice for choice in islice(known, 20_000)}
+    nearest = difflib.get_close_matches(str(name).casefold(), choices, 1, 0.5)
+    if nearest:
+        mend = f"Did you mean {quoted(choices[nearest[0]])}?"
+    elif choices:
+        listed = ", ".join(islice(choices.values(), 12)) + (", ..." if len(choices) > 12 else "")
+        mend = f"Use one of: {listed}."
+    else:
+        mend = "Remove it."
+    return InputError(f"unknown {what} {quoted(name)}. {mend}")

@@ -1,0 +1,99 @@
+"""A problem's keys, from a file or from Python, as the problem that a certificate holds."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ..errors import InputError, place, quoted
+from ..kernel.limits import Refused, budget
+from ..kernel.problem import Problem, read_problem
+from ..notation import encoding
+from ..notation.encoding import Json
+from ..notation.names import Names
+from ..notation.numbers import exact, read_whole
+from . import values
+from .groups import read_group
+from .options import read_options
+from .rules import WrittenRule, read_rule
+from .spaces import read_space
+from .tables import read_table
+
+KEYS = ("title", "outcomes", "A", "B", "other", "options", "multiplicity", "rule", "space", "group")
+
+
+@dataclass(frozen=True)
+class Source:
+    """A problem that has been read, and what came with it."""
+
+    document: Json
+    function: Callable[..., Any] | None  # None for a built-in rule, and when the rule is left open
+    tables: tuple[Path, ...]
+
+    def problem(self) -> Problem:
+        try:
+            with budget():
+                return read_problem(self.document)
+        except Refused as refusal:
+            raise InputError(f"{refusal}. Simplify the problem.") from None
+
+
+def _read_outcomes(value: object) -> Names:
+    outcomes: list[tuple[str, int | None]] = []
+    if isinstance(value, Mapping):
+        for name, size in values.table(value).items():
+            with place(name):
+                outcomes.append((name, read_whole(size)))
+    else:
+        outcomes = [(values.name(name), None) for name in values.sequence(value)]
+    if not outcomes:
+        raise InputError("the list is empty. Name at least one outcome.")
+    names, seen = Names(outcomes), set()
+    for name, size in outcomes:
+        if name in seen or (size and names.member(name) is not None):
+            raise InputError(f"{quoted(name)} names two outcomes. Rename one of them.")
+        seen.add(name)
+    return names
+
+
+def _python_rule(function: Callable[..., Any] | None) -> WrittenRule:
+    name = getattr(function, "__name__", type(function).__name__) if function else ""
+    return WrittenRule({"name": "python", "function": name, "seen": None, "inexact": False})
+
+
+def read_source(written: Mapping[str, Any], folder: Path) -> Source:
+    data = values.table(written, KEYS)
+    title = data.get("title", "")
+    if not isinstance(title, str):
+        raise InputError(f"title: found {quoted(title)}, expected text in quotes.")
+    outcomes = values.needed(data, "outcomes", '["ghost", "apple", "cherry"]')
+    with place("outcomes"):
+        names = _read_outcomes(outcomes)
+    function = data["rule"] if callable(data.get("rule")) else None
+    rule = _python_rule(function) if function or "rule" not in data else read_rule(data["rule"])
+    options, rows, tables = [], None, []
+    if rule.name == "table":
+        for key in ("other", "options", "multiplicity"):
+            if data.get(key):
+                raise InputError(f"{key}: a table gives f(A) and f(B) itself, so this has no use. Remove it.")
+        if "A" in data and "B" in data:
+            read_options(data, names, rule)
+        with place("rule.file"):
+            tables = [folder / (rule.extra if isinstance(rule.extra, Path) else values.name(rule.extra))]
+            if names.d > values.MAX_EXPANDED:
+                raise InputError(f"a table's columns are past the limit of {values.MAX_EXPANDED:,}.")
+        with place(tables[0]):
+            table = read_table(tables[0], list(names))
+        rows = list(table)
+        rule.document["values"] = [list(map(exact, pair)) for pair in table.values()]
+    else:
+        options = read_options(data, names, rule)
+    document = {
+        "title": title,
+        "outcomes": [name if size is None else [name, exact(size)] for name, size in names.outcomes],
+        "options": list(map(encoding.option, options)),
+        "rule": rule.document,
+        "space": read_space(data.get("space", {}), names, rows),
+        "group": read_group(data["group"], names) if "group" in data else None,
+    }
+    return Source(document, function, tuple(tables))

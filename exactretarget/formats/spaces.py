@@ -1,0 +1,79 @@
+"""The [space] table."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from ..errors import InputError, place
+from ..kernel.group import Point
+from ..kernel.linear import Formula
+from ..kernel.reading import Number
+from ..notation import encoding
+from ..notation.encoding import Json
+from ..notation.names import Names
+from ..notation.numbers import exact, read_number, read_positive
+from . import values
+from .constraints import join, read_constraint
+
+FINITE = ("orbit", "grid", "points", "distribution")
+EACH = Names([("x", None)])
+
+
+def _constraints(value: object, names: Names) -> Formula:
+    listed = value if isinstance(value, list | tuple) else [value]
+    return join("all", [read_constraint(constraint, names) for constraint in listed])
+
+
+def _distribution(value: object, d: int) -> Json:
+    atoms: dict[Point, Number] = {}
+    for number, written in enumerate(values.sequence(value), 1):
+        with place(f"atom {number}"):
+            atom = values.table(written, ["weight", "point"])
+            point = values.point(values.needed(atom, "point", "[1, 0, 0]"), d)
+            with place("weight"):
+                atoms[point] = atoms.get(point, 0) + read_positive(values.needed(atom, "weight", '"1/2"'))
+    if (total := sum(atoms.values())) != 1:
+        raise InputError(f'the weights sum to {total}, not 1. Write thirds and the like exactly: "1/3".')
+    return {"points": list(map(encoding.point, atoms)), "weights": list(map(exact, atoms.values()))}
+
+
+def _finite(kind: str, value: object, d: int) -> Json:
+    if kind == "orbit":
+        return {"points": [encoding.point(values.point(value, d))]}
+    if kind == "distribution":
+        return _distribution(value, d)
+    listed = values.sequence(value)
+    if not listed:
+        raise InputError("the list is empty, and so is the space. Add to it, or remove the key.")
+    if kind == "grid":
+        return {"values": list(map(exact, sorted(set(map(read_number, listed)))))}
+    points = set()
+    for number, written in enumerate(listed, 1):
+        with place(f"point {number}"):
+            points.add(values.point(written, d))
+    return {"points": list(map(encoding.point, sorted(points)))}
+
+
+def read_space(value: Any, names: Names, rows: Sequence[Point] | None = None) -> Json:
+    """`rows` are a table rule's points. Anything but a table of keys stands for `where`."""
+    with place("space"):
+        data = values.table(value, ["each", "where", "distinct", *FINITE]) if isinstance(value, Mapping) else {}
+        if not isinstance(value, Mapping):
+            data["where"] = value
+        kinds = [kind for kind in FINITE if kind in data]
+        if kinds and rows is not None:
+            raise InputError(f"a table's rows are its space, so {kinds[0]!r} has no use. Remove it.")
+        if len(kinds) > 1:
+            raise InputError(f"{kinds[0]!r} and {kinds[1]!r} both give the points. Keep one of them.")
+    space: Json = {"kind": kinds[0] if kinds else "reals" if rows is None else "points"}
+    for key, variables in (("each", EACH), ("where", names)):
+        with place(f"space.{key}"):
+            space[key] = encoding.formula(_constraints(data.get(key, []), variables))
+    space["distinct"] = data.get("distinct", False)
+    if not isinstance(space["distinct"], bool):
+        raise InputError("space.distinct: expected true or false, without quotes.")
+    if kinds:
+        with place(f"space.{kinds[0]}"):
+            space |= _finite(kinds[0], data[kinds[0]], names.d)
+    elif rows is not None:
+        space["points"] = list(map(encoding.point, rows))
+    return space

@@ -1,0 +1,1 @@
+"""Numbers, names and certificate encodings that every layer above the kernel shares."""

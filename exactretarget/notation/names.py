@@ -1,0 +1,124 @@
+"""Outcome and option names, and the notation that is written with them."""
+
+import re
+import unicodedata
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+
+from ..errors import unknown
+from ..kernel.group import Permutation
+from ..kernel.linear import SIGN_SETS, Atom, Formula, Vector
+from ..kernel.options import Option
+from ..kernel.space import Runs
+from .numbers import short
+
+RELATIONS = dict(zip(SIGN_SETS.values(), ["<", "==", ">", "<=", ">=", "!="], strict=True))
+
+
+def composed(name: str) -> str:
+    """An accent may be typed as one character or as two."""
+    return unicodedata.normalize("NFC", name)
+
+
+def visible(text: str) -> str:
+    """Control characters as escapes, so that users' text cannot steer a terminal or break a line."""
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+
+
+def cycles(phi: Permutation) -> list[list[int]]:
+    found, left = [], dict(phi)
+    for start in sorted(phi):
+        if start in left:
+            cycle = [start]
+            while (following := left.pop(cycle[-1])) != start:
+                cycle.append(following)
+            found.append(cycle)
+    return found
+
+
+class Names:
+    def __init__(self, outcomes: Sequence[tuple[str, int | None]]) -> None:
+        self.outcomes = outcomes
+        self.starts = [0, *accumulate(size or 1 for _, size in outcomes)]
+        self.d = self.starts[-1]
+        self._numbers = {name: number for number, (name, _) in enumerate(outcomes)}
+
+    def member(self, name: str) -> int | None:
+        """The outcome that a name such as `stay_3` means, if that block has it."""
+        match = re.fullmatch(r"(.*)_([1-9][0-9]{0,999})", name, re.DOTALL)
+        block = self._numbers.get(match[1]) if match else None
+        if match and block is not None and int(match[2]) <= (self.outcomes[block][1] or 0):
+            return self.starts[block] + int(match[2]) - 1
+        return None
+
+    def find(self, name: str) -> range | None:
+        name = composed(name)
+        if (number := self._numbers.get(name)) is not None:
+            return range(self.starts[number], self.starts[number + 1])
+        member = self.member(name)
+        return None if member is None else range(member, member + 1)
+
+    def require(self, name: object) -> range:
+        found = self.find(name) if isinstance(name, str) else None
+        if found is None:
+            raise unknown("outcome", name, self._numbers)
+        return found
+
+    def outcome(self, i: int) -> str:
+        number = bisect_right(self.starts, i) - 1
+        name, size = self.outcomes[number]
+        return name if size is None else f"{name}_{i - self.starts[number] + 1}"
+
+    def __iter__(self) -> Iterator[str]:
+        return map(self.outcome, range(self.d))
+
+    def stretch(self, start: int, stop: int) -> list[str]:
+        """Consecutive outcomes: a few by name, and more by their first and last."""
+        if stop - start <= 6:
+            return [self.outcome(i) for i in range(start, stop)]
+        number = bisect_right(self.starts, start) - 1
+        if (start, stop) == (self.starts[number], self.starts[number + 1]):
+            return [f"{self.outcomes[number][0]} ({short(stop - start)} outcomes)"]
+        return [f"{self.outcome(start)} … {self.outcome(stop - 1)} ({short(stop - start)} outcomes)"]
+
+    def option(self, option: Option) -> str:
+        return self.outcome(option.start) if option.name is None else option.name
+
+    def options(self, options: Sequence[Option], sides: Sequence[str]) -> list[str]:
+        found = []
+        for o in options:
+            if o.side in sides:
+                found += self.stretch(o.start, o.start + o.span) if o.name is None else [o.name]
+        return found
+
+    def token(self, i: int) -> str:
+        """An outcome as a cycle writes it: in quotes where it would not read back otherwise."""
+        name = self.outcome(i)
+        return name if re.fullmatch(r"""[^\s(),"']+""", name) else repr(name)
+
+    def permutation(self, phi: Permutation) -> str:
+        return "".join(f"({' '.join(map(self.token, cycle))})" for cycle in cycles(phi)) or "()"
+
+    def point(self, runs: Runs) -> str:
+        if self.d <= 12:
+            return f"({', '.join(short(value) for value, length in runs for _ in range(length))})"
+        parts = [short(value) + (f" × {short(length)}" if length > 1 else "") for value, length in runs]
+        return f"({', '.join(parts)})"
+
+    def combination(self, vector: Vector) -> str:
+        text = ""
+        for i, coefficient in vector:
+            name = self.outcome(i) if self.outcome(i).isidentifier() else repr(self.outcome(i))
+            term = name if coefficient in (1, -1) else f"{short(max(coefficient, -coefficient))}*{name}"
+            text += f" {'-' if coefficient < 0 else '+'} {term}" if text else "-" * (coefficient < 0) + term
+        return text or "0"
+
+    def formula(self, formula: Formula) -> str:
+        if isinstance(formula, Atom):
+            form = formula.form
+            return f"{self.combination(form.terms)} {RELATIONS[formula.signs]} {short(-form.constant)}"
+        if len(formula.parts) < 2:
+            return self.formula(formula.parts[0]) if formula.parts else str(formula.kind == "all")
+        parts = (self.formula(p) if isinstance(p, Atom) else f"({self.formula(p)})" for p in formula.parts)
+        return (" and " if formula.kind == "all" else " or ").join(parts)
