@@ -1,0 +1,109 @@
+"""From a problem and a question to a certificate, within a time limit."""
+
+import dataclasses
+import itertools
+from dataclasses import dataclass
+
+from ..errors import InputError
+from ..formats.problems import Source
+from ..kernel.check import FORMAT, VERSION
+from ..kernel.limits import MAX_BYTES, TooLarge
+from ..kernel.problem import Function
+from ..kernel.space import Runs, expand
+from ..notation import encoding
+from ..notation.numbers import exact
+from .deadline import OutOfTime, deadline
+from .inhabitant import inhabitant
+from .ledger import Ledger, Progress, Question, Settled
+from .strategy import search
+
+_CONFIRMED_POINTS = 5_040
+
+
+@dataclass(frozen=True)
+class Attempt:
+    certificate: bytes
+    notes: tuple[str, ...]  # why bounds that do not meet were left so
+    interrupted: bool
+
+
+def require_rule(source: Source) -> None:
+    if source.document["rule"]["name"] == "python" and source.function is None:
+        raise InputError('rule: there is none. Add [rule] with name = "optimal", or pass --rule FILE.py:FUNCTION.')
+
+
+def _observed(source: Source, ledger: Ledger) -> Source:
+    """The problem with what its function does written into it."""
+    from .functions import Caller
+    from .tracing import trace
+
+    if source.function is None:
+        return source
+    caller, finite = Caller(ledger.problem, source.function), ledger.problem.space.kind != "reals"
+    ledger.begin("running the rule" if finite else "tracing the rule")
+    seen = caller.tabulate() if finite else encoding.tree(trace(caller))
+    rule = {**source.document["rule"], "seen": seen, "inexact": caller.inexact}
+    return dataclasses.replace(source, document={**source.document, "rule": rule})
+
+
+def _confirm(source: Source, ledger: Ledger) -> None:
+    """Run a traced function for real at every point that is held against it."""
+    problem = ledger.problem
+    if source.function is None or problem.space.kind != "reals":
+        return
+    from .functions import Caller
+
+    caller = Caller(problem, source.function)
+    for runs in {finding.point for finding in ledger.findings if finding.point and finding.count}:
+        for point in itertools.islice(problem.space.orbit(expand(runs)), _CONFIRMED_POINTS):
+            if caller.verdict(point) != problem.verdict(point):
+                raise caller.unsteady(point)
+
+
+def _write(source: Source, ledger: Ledger, point: Runs | None) -> bytes:
+    while True:
+        document = {
+            "format": FORMAT,
+            "version": VERSION,
+            "claim": ledger.question.claim,
+            "n": exact(ledger.question.n),
+            "verdict": ledger.verdict(),
+            "degree": encoding.bounds(ledger.degree),
+            "tendency": encoding.bounds(ledger.tendency),
+            "problem": source.document,
+            "inhabitant": point and encoding.runs(point),
+            "evidence": ledger.needed(),
+        }
+        written = encoding.certificate(document)
+        if len(written) <= MAX_BYTES:
+            return written
+        if not ledger.accepted:
+            raise InputError(f"its certificate is past the limit of {MAX_BYTES:,} bytes. Simplify the problem.")
+        largest = max(ledger.accepted, key=lambda piece: len(repr(piece[0])))
+        ledger.accepted.remove(largest)
+        ledger.note(f"the evidence of kind {largest[0]['kind']} is past the limit of {MAX_BYTES:,} bytes")
+
+
+def certify(source: Source, question: Question, timeout: float, progress: Progress | None = None) -> Attempt:
+    require_rule(source)
+    ledger, point, interrupted = Ledger(source.problem(), question, progress), None, False
+    try:
+        with deadline(timeout):
+            try:
+                ledger.begin("looking for a point of the space")
+                point = inhabitant(ledger.problem.space)
+                if isinstance(ledger.problem.rule, Function):
+                    observed = _observed(source, ledger)
+                    ledger, source = Ledger(observed.problem(), question, progress), observed
+                search(ledger)
+            except Settled:
+                ledger.notes.clear()
+            except TooLarge as limit:
+                ledger.note(f"{ledger.stage}: {limit}")
+            _confirm(source, ledger)
+    except OutOfTime:
+        ledger.note(f"{ledger.stage}: the time limit of {timeout:g} s ran out")
+    except KeyboardInterrupt:
+        ledger.note(f"{ledger.stage}: interrupted")
+        interrupted = True
+    return Attempt(_write(source, ledger, point), tuple(ledger.notes), interrupted)
