@@ -1,0 +1,27 @@
+# Each target sets up what it needs in .venv. Only Python 3.11+ and make are assumed.
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint
+
+demo: .venv/installed-core
+	@mkdir -p build/demo
+	cd build/demo && ../../$(BIN)/exactretarget example pacman > pacman.toml
+	cd build/demo && ../../$(BIN)/exactretarget certify pacman.toml
+	cd build/demo && ../../$(BIN)/exactretarget check pacman.cert.json --json
+	cd build/demo && ../../$(BIN)/exactretarget orbit pacman.toml --at=10,5,0
+
+test: .venv/installed-test
+	$(BIN)/python -m pytest -q -n auto
+
+lint: .venv/installed-test .venv/installed-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/installed-%: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".$(if $(filter core,$*),,[$*])"
+	@touch $@

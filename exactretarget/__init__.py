@@ -1,0 +1,24 @@
+"""Decide in exact arithmetic whether a decision rule is n-retargetable (arXiv:2206.13477).
+
+What `__all__` lists is public. The subpackages are internal.
+"""
+
+from . import rules
+from .api.operations import certify, check, orbit
+from .api.problem import Problem, load
+from .api.results import Certificate, Orbit, Result
+from .errors import InputError, InvalidCertificate
+
+__all__ = [
+    "Certificate",
+    "InputError",
+    "InvalidCertificate",
+    "Orbit",
+    "Problem",
+    "Result",
+    "certify",
+    "check",
+    "load",
+    "orbit",
+    "rules",
+]

@@ -1,0 +1,119 @@
+"""certify, check and orbit."""
+
+import math
+import os
+from collections.abc import Iterable
+from fractions import Fraction
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ..errors import BeyondReach, InputError, InvalidCertificate, place
+from ..exports import orbit_table
+from ..formats import files, values
+from ..kernel import check as kernel
+from ..kernel.limits import Refused, TooLarge
+from ..kernel.space import Runs
+from ..notation.encoding import compress
+from ..notation.numbers import read_positive
+from .agreement import require_same_function, require_same_problem
+from .problem import Function, Problem, load
+from .results import Certificate, Orbit, Result
+
+if TYPE_CHECKING:
+    from ..search.ledger import Progress, Question
+
+Place = str | os.PathLike[str]
+
+
+def _problem(problem: Problem | Place, rule: Function | None = None) -> Problem:
+    return problem if isinstance(problem, Problem) else load(problem, rule=rule)
+
+
+def question(n: object, claim: str, timeout: float) -> "Question":
+    from ..search.ledger import Question
+
+    with place("claim"):
+        claim = values.spelling(claim, "claim", kernel.CLAIMS)
+    if not timeout > 0:
+        raise InputError(f"timeout: found {timeout}, expected a number of seconds above 0.")
+    with place("n"):
+        target = 1 if n is None else math.inf if n in ("inf", math.inf) else read_positive(n)
+        if claim == "simple" and target != 1:
+            raise InputError("the claim simple is about one permutation. Leave n out.")
+        if claim == "retargetable" and isinstance(target, Fraction):
+            raise InputError(f"{target} is no number of permutations. Use the claim tendency for fractions.")
+    return Question(claim, target, largest=n is None)
+
+
+def run(problem: Problem, asked: "Question", timeout: float, progress: "Progress | None" = None) -> Result:
+    from ..search import certify as search
+
+    with place(problem._path):
+        attempt = search.certify(problem._source, asked, timeout, progress)
+    checked = kernel.check(attempt.certificate)
+    result = Result(checked, Certificate(attempt.certificate), checked.problem.assumptions)
+    result.certificate._inputs = problem._inputs
+    result.notes, result._interrupted = list(attempt.notes), attempt.interrupted
+    return result
+
+
+def certify(
+    problem: Problem | Place,
+    *,
+    n: int | Fraction | float | str | None = None,
+    claim: str = "retargetable",
+    timeout: float = 30,
+) -> Result:
+    """Decide whether the rule is n-retargetable (Definition 3.5), "simple" (3.3) or has "tendency" n (3.2).
+
+    With `n`, the search stops once that claim is settled. Without it, the verdict is about n = 1 and the
+    search goes on to the largest n. After `timeout` seconds, the result holds the bounds found so far.
+    """
+    return run(_problem(problem), question(n, claim, timeout), timeout)
+
+
+def check(
+    certificate: Certificate | Place, *, problem: Problem | Place | None = None, rule: Function | None = None
+) -> Result:
+    """Confirm a certificate without any search, or raise InvalidCertificate.
+
+    With `problem`, it must be about that problem. With `rule`, or a problem that has a function as its rule,
+    the function is run again and must do what the certificate assumes.
+    """
+    if not isinstance(certificate, Certificate):
+        with place(certificate):
+            certificate = Certificate(files.read_bytes(Path(certificate)))
+    expected = None if problem is None else _problem(problem, rule)._source
+    try:
+        checked = kernel.check(bytes(certificate))
+    except Refused as refusal:
+        raise InvalidCertificate(str(refusal)) from None
+    if expected is not None:
+        require_same_problem(checked.problem, expected.problem())
+        rule = rule or expected.function
+    assumptions = checked.problem.assumptions if rule is None else require_same_function(checked.problem, rule)
+    return Result(checked, certificate, assumptions)
+
+
+def survey(problem: Problem, at: Runs | None) -> Orbit:
+    from ..search.counting import Surveyor
+
+    with place(problem._path):
+        surveyor = Surveyor(problem._source)
+        runs = surveyor.start(at)
+        try:
+            count = surveyor.count(runs)
+            return Orbit(count, orbit_table.build(surveyor.problem, runs, count, surveyor.values))
+        except TooLarge as limit:
+            raise BeyondReach(f"{limit}. Try a point with more equal coordinates.") from None
+
+
+def orbit(problem: Problem | Place, at: Iterable[Any] | None = None) -> Orbit:
+    """Count the distinct permutations of `at` inside the space at which B wins, A wins, or neither does.
+
+    A space that is one orbit, or one distribution's orbit, needs no `at`.
+    """
+    problem = _problem(problem)
+    with place("at"):
+        runs = None if at is None else compress(values.point(at, problem._source.problem().d))
+    return survey(problem, runs)

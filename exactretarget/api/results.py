@@ -1,0 +1,93 @@
+"""What the operations return."""
+
+import os
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+from ..exports import explain, orbit_table
+from ..formats import files
+from ..kernel.check import Checked
+from ..kernel.finding import Bounds
+from ..kernel.limits import MAX_COORDINATES
+from ..kernel.orbits import Count
+from ..notation.numbers import exact
+
+
+class Certificate:
+    """The bytes of a certificate. `check` says whether they are valid."""
+
+    def __init__(self, data: bytes) -> None:
+        self._data = data
+        self._inputs: Iterable[Path] = ()
+
+    def __bytes__(self) -> bytes:
+        return self._data
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        files.write(Path(path), self._data, self._inputs)
+
+
+class Result:
+    """What the checker accepted. `print` gives the report.
+
+    `degree` and `tendency` each have a `lower` and an `upper` bound: an int, a Fraction or `math.inf`.
+    """
+
+    def __init__(self, checked: Checked, certificate: Certificate, assumptions: Sequence[str]) -> None:
+        self._checked = checked
+        self._interrupted = False
+        self.verdict: str = checked.verdict
+        self.claim: str = checked.claim
+        self.n: int | Fraction | float = checked.n
+        self.degree: Bounds = checked.degree
+        self.tendency: Bounds = checked.tendency
+        self.assumptions: list[str] = list(assumptions)
+        self.notes: list[str] = []  # why the search left bounds apart
+        self.certificate = certificate
+
+    @property
+    def distributions(self) -> bool:
+        """Whether the degree's lower bound also holds for every distribution over the space."""
+        found = explain.lower_degree(self._checked)
+        return found is not None and found[1].distributions
+
+    @property
+    def permutations(self) -> list[Any]:
+        """The witnesses of the degree's lower bound, as sympy Permutations of the outcomes' positions.
+
+        Where orbits need different families, this is the first. It is empty where none is needed, or where
+        there are too many outcomes to write them out.
+        """
+        from sympy.combinatorics import Permutation
+
+        d = self._checked.problem.d
+        if d * self.degree.lower > MAX_COORDINATES:
+            return []
+        return [Permutation(list(map(phi, range(d)))) for phi in explain.witnesses(self._checked)]
+
+    def _report(self) -> explain.Report:
+        return explain.report(self._checked, self.assumptions, self.notes)
+
+    def __str__(self) -> str:
+        return self._report().text()
+
+    def __repr__(self) -> str:
+        degree, tendency = map(explain.between, (self.degree, self.tendency))
+        return f"<Result {self.verdict}: degree {degree}, tendency {tendency}>"
+
+
+class Orbit:
+    """How many of an orbit's distinct points inside Θ favour `B`, favour `A`, or `tie`."""
+
+    def __init__(self, count: Count, table: orbit_table.OrbitTable | None) -> None:
+        self._table = table
+        self.B: int = count.B
+        self.A: int = count.A
+        self.tie: int = count.tie
+        self.size: int = sum(count)
+        self.ratio: int | Fraction | float = count.ratio
+
+    def __repr__(self) -> str:
+        return f"<Orbit B={exact(self.B)} A={exact(self.A)} tie={exact(self.tie)}>"

@@ -1,0 +1,40 @@
+"""Several inputs in one command: each gets its own line and status, whatever happens to the others."""
+
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import typer
+
+from ..errors import BeyondReach, InputError
+from . import render
+
+DONE, NO, BAD_INPUT, UNDECIDED, CRASH = 0, 1, 2, 3, 70
+VERDICTS = {"proved": DONE, "refuted": NO, "undecided": UNDECIDED}
+
+
+class Batch:
+    def __init__(self, as_json: bool = False) -> None:
+        self.as_json = as_json
+        self.statuses: set[int] = set()
+
+    def _fail(self, status: int, message: str, name: object) -> None:
+        self.statuses.add(status)
+        render.complain(message)
+        if self.as_json:
+            render.json_line({"error": message, "input": None if name is None else str(name)})
+
+    @contextmanager
+    def input(self, name: object = None) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            self._fail(UNDECIDED if isinstance(error, BeyondReach) else BAD_INPUT, str(error), name)
+        except BrokenPipeError:
+            raise typer.Exit(141) from None  # as a shell reports SIGPIPE
+        except Exception as error:
+            traceback.print_exc()
+            self._fail(CRASH, f"exactretarget failed, through no fault of the input: {error!r}", name)
+
+    def exit(self) -> typer.Exit:
+        return typer.Exit(next((s for s in (CRASH, BAD_INPUT, UNDECIDED, NO) if s in self.statuses), DONE))

@@ -1,0 +1,163 @@
+"""The commands and their flags."""
+
+import io
+import sys
+import traceback
+from contextlib import redirect_stdout
+from importlib import resources
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from ..api import operations
+from ..api.problem import load
+from ..errors import InputError, InvalidCertificate, place, unknown
+from ..formats import files, values
+from . import render
+from .batch import CRASH, NO, VERDICTS, Batch
+from .rule_file import RuleFile
+
+app = typer.Typer(
+    help="Decide in exact arithmetic whether a decision rule is n-retargetable, with a checkable certificate.",
+    epilog="Exit status: 0 proved, valid or done; 1 refuted or invalid; 2 bad input; 3 undecided.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+Json = Annotated[bool, Option("--json", help="Print one JSON object for each input.")]
+Rule = Annotated[str | None, Option(metavar="FILE.py:FUNCTION", help="Use this function as the rule.")]
+
+
+def _function(rule: str | None) -> RuleFile | None:
+    return None if rule is None else RuleFile(rule)
+
+
+@app.command()
+def certify(
+    problems: Annotated[list[str], Argument(metavar="PROBLEM...", help="Problem files.")],
+    n: Annotated[str | None, Option("--n", metavar="N", help="Settle this n; do not seek the largest.")] = None,
+    claim: Annotated[str, Option(metavar="retargetable|simple|tendency")] = "retargetable",
+    rule: Rule = None,
+    output: Annotated[
+        str | None, Option("--output", "-o", metavar="CERTIFICATE", help="Default: <stem>.cert.json, here.")
+    ] = None,
+    timeout: Annotated[float, Option(metavar="SECONDS", help="Time for each problem's search.")] = 30,
+    as_json: Json = False,
+) -> None:
+    """Find the largest n, or settle a given one, and write a certificate."""
+    batch = Batch(as_json)
+    with batch.input():
+        if output is not None and len(problems) > 1:
+            raise InputError("-o: it takes one problem only. Leave it out, and each gets <stem>.cert.json.")
+        question, function = operations.question(n, claim, timeout), _function(rule)
+        inputs = [*map(Path, problems), *([function.path] if function else [])]
+        written: dict[Path, Path] = {}
+        for path in map(Path, problems):
+            with batch.input(path):
+                target = Path(output or f"{path.stem}.cert.json")
+                if written.setdefault(target, path).resolve() != path.resolve():
+                    raise InputError(f"{path}: {written[target]} also writes {target}. Certify it alone, with -o.")
+                problem = load(path, rule=function)
+                files.require_not_input(target, [*inputs, *problem._inputs])
+                with render.progress(str(path)) as progress, redirect_stdout(sys.stderr):
+                    result = operations.run(problem, question, timeout, progress)
+                result.certificate.save(target)
+                batch.statuses.add(VERDICTS[result.verdict])
+                if as_json:
+                    more = {"certificate": str(target), "notes": result.notes, "input": str(path)}
+                    render.json_line(render.result_fields(result) | more)
+                else:
+                    render.show_report(result._report())
+                    print()
+                    render.say(f"Certificate: {target}")
+                if result._interrupted:
+                    break
+    raise batch.exit()
+
+
+@app.command()
+def check(
+    certificates: Annotated[list[str], Argument(metavar="CERTIFICATE...", help="Certificate files.")],
+    problem: Annotated[str | None, Option(metavar="PROBLEM", help="It must be about this problem.")] = None,
+    rule: Annotated[
+        str | None,
+        Option(metavar="FILE.py:FUNCTION", help="Run this function again; it must not have changed."),
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Confirm certificates, without any search."""
+    batch = Batch(as_json)
+    for path in certificates:
+        with batch.input(path):
+            try:
+                with redirect_stdout(sys.stderr):
+                    result = operations.check(path, problem=problem, rule=_function(rule))
+            except InvalidCertificate as reason:
+                batch.statuses.add(NO)
+                if as_json:
+                    render.json_line({"valid": False, "reason": str(reason), "input": path})
+                else:
+                    render.say(f"{path}: invalid: {reason}", "bold red")
+                continue
+            if as_json:
+                render.json_line({"valid": True, **render.result_fields(result), "input": path})
+            else:
+                render.say(f"{path}: valid", "bold")
+                render.show_report(result._report())
+    raise batch.exit()
+
+
+@app.command()
+def orbit(
+    problem: Annotated[str, Argument(metavar="PROBLEM", help="A problem file.")],
+    at: Annotated[str | None, Option(metavar="10,5,0", help="The point. 0*99 stands for 99 zeros.")] = None,
+    rule: Rule = None,
+    as_json: Json = False,
+) -> None:
+    """Count the permutations of one parameter at which B wins, A wins, or neither does."""
+    batch = Batch(as_json)
+    with batch.input(problem):
+        loaded = load(problem, rule=_function(rule))
+        with place("--at"):
+            runs = None if at is None else values.typed_point(at, loaded._source.problem().d)
+        with redirect_stdout(sys.stderr):
+            found = operations.survey(loaded, runs)
+        if as_json:
+            render.json_line(render.orbit_fields(found) | {"input": problem})
+        else:
+            render.show_orbit(found)
+    raise batch.exit()
+
+
+@app.command()
+def example(name: Annotated[str | None, Argument(metavar="[NAME]")] = None) -> None:
+    """List the bundled problems, or print one to start from."""
+    batch = Batch()
+    bundled = {
+        file.name.removesuffix(".toml"): file.read_text("utf-8")
+        for file in sorted((resources.files("exactretarget") / "examples").iterdir(), key=lambda f: f.name)
+        if file.name.endswith(".toml")
+    }
+    with batch.input():
+        if name is None:
+            render.pairs([(key, text.partition("\n")[0].removeprefix("# ")) for key, text in bundled.items()])
+        elif (key := name.removesuffix(".toml").casefold()) in bundled:
+            print(bundled[key], end="")
+        else:
+            raise unknown("example", name, bundled)
+    raise batch.exit()
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # a terminal without θ must not cost a result
+    try:
+        app(prog_name="exactretarget")
+    except Exception:
+        traceback.print_exc()
+        sys.exit(CRASH)

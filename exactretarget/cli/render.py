@@ -1,0 +1,120 @@
+"""The terminal. Everything is printed as Text, never as markup, so users' names stay as they are."""
+
+import json
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from rich.console import Console
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from ..api.results import Orbit, Result
+from ..exports.explain import Report, between
+from ..exports.orbit_table import OrbitTable
+from ..exports.statement import plural
+from ..notation import encoding
+from ..notation.encoding import Json
+from ..notation.names import visible
+from ..notation.numbers import exact, short
+
+if TYPE_CHECKING:
+    from ..search.ledger import Progress
+
+COLOURS = {"proved": "green", "refuted": "red", "undecided": "yellow", "A": "red", "B": "green", "tie": "dim"}
+
+
+class _Terminal(Console):
+    def on_broken_pipe(self) -> None:
+        raise BrokenPipeError  # Rich would exit with 1, which means "refuted"
+
+
+def text(words: str, style: str = "") -> Text:
+    return Text(visible(words), style)
+
+
+def console() -> Console:
+    """Lines are wrapped for a terminal only, so that a name or number can be found in a log."""
+    return _Terminal(highlight=False, soft_wrap=not sys.stdout.isatty(), width=None if sys.stdout.isatty() else 10_000)
+
+
+def say(words: str, style: str = "") -> None:
+    console().print(text(words, style))
+
+
+def json_line(fields: Json) -> None:
+    print(json.dumps(fields), flush=True)
+
+
+def complain(message: str) -> None:
+    print(f"error: {visible(message)}", file=sys.stderr, flush=True)
+
+
+def result_fields(result: Result) -> Json:
+    return {
+        "verdict": result.verdict,
+        "claim": result.claim,
+        "n": exact(result.n),
+        "degree": encoding.bounds(result.degree),
+        "tendency": encoding.bounds(result.tendency),
+        "assumptions": result.assumptions,
+        "distributions": result.distributions,
+    }
+
+
+def orbit_fields(orbit: Orbit) -> Json:
+    return {key: exact(getattr(orbit, key)) for key in ("size", "B", "A", "tie", "ratio")}
+
+
+def pairs(rows: Sequence[tuple[str, str]], style: str = "") -> None:
+    out, width = console(), max(len(label) for label, _ in rows)
+    for label, words in rows:
+        out.print(Text.assemble("  ", text(label.ljust(width), "dim"), "  ", text(words, style)))
+
+
+def show_report(report: Report) -> None:
+    out = console()
+    if report.title:
+        out.print(text(report.title, "bold"))
+    out.print(text(report.headline, f"bold {COLOURS[report.verdict]}"), "", sep="\n")
+    pairs(report.bounds, "bold")
+    out.print()
+    pairs(report.facts)
+    for section in report.sections:
+        out.print()
+        out.print(Text(" ").join([text(f"{section.heading}.", "bold"), *map(text, section.sentences)]))
+        for item in section.items:
+            out.print(Padding.indent(text(item), 2) if out.is_terminal else text(f"  {item}"))
+
+
+def show_table(orbit: OrbitTable) -> None:
+    table = Table(box=None, pad_edge=False)
+    for heading in [*orbit.outcomes, *["f(A)", "f(B)"][: len(orbit.rows[0].values)], "winner"]:
+        table.add_column(text(heading), justify="right", overflow="fold")
+    for row in orbit.rows:
+        table.add_row(*map(text, (*row.cells, *row.values)), text(row.verdict, COLOURS[row.verdict]))
+    console().print(table, "", sep="\n")
+
+
+def show_orbit(orbit: Orbit) -> None:
+    if not orbit.size:
+        say("No point of this orbit lies inside the space.")
+        return
+    if orbit._table:
+        show_table(orbit._table)
+    counts = f"B wins at {short(orbit.B)}, A at {short(orbit.A)}, and neither at {short(orbit.tie)}"
+    ratio = f"The ratio is {short(orbit.ratio)}{', since A never wins here' * (not orbit.A)}."
+    say(f"The orbit has {plural(orbit.size, 'point')} inside the space: {counts}. {ratio}", "bold")
+
+
+@contextmanager
+def progress(name: str) -> Iterator["Progress | None"]:
+    if not sys.stderr.isatty():
+        yield None
+        return
+    with Console(stderr=True).status(text(name)) as status:
+        yield lambda stage, degree, tendency: status.update(
+            text(f"{name}: {stage}; degree {between(degree)}, tendency {between(tendency)}")
+        )

@@ -1,0 +1,1 @@
+"""A checked certificate, put into words and into other languages."""

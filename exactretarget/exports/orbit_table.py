@@ -1,0 +1,95 @@
+"""A small orbit as a table of f(A) and f(B), like the paper's Table 2."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from ..kernel import exponentials
+from ..kernel.group import Point
+from ..kernel.options import A, B
+from ..kernel.orbits import Count
+from ..kernel.problem import Problem, Table
+from ..kernel.reading import Number, ratio
+from ..kernel.rules import Boltzmann, BuiltIn, Entries, mass, winner
+from ..kernel.space import Runs, expand
+from ..notation.encoding import compress
+from ..notation.names import Names
+from ..notation.numbers import short
+
+MAX_ROWS = 24
+MAX_COLUMNS = 12
+Evaluate = Callable[[Point], Sequence[Any]]
+
+
+@dataclass(frozen=True)
+class Row:
+    point: Point
+    cells: list[str]
+    values: tuple[str, ...]  # f(A) and f(B), where they are known
+    verdict: str
+
+
+@dataclass(frozen=True)
+class OrbitTable:
+    outcomes: list[str]
+    rows: list[Row]
+
+
+def rounded(value: Number, places: int = 3) -> str:
+    whole, part = divmod(round(abs(Fraction(value)) * 10**places), 10**places)
+    return f"{'-' * (value < 0)}{short(whole)}.{part:0{places}}"
+
+
+def boltzmann_shares(entries: Entries, temperature: Number) -> list[Number]:
+    """For display only: close to f(A) and f(B), which are irrational."""
+    top = max(e.utility for e in entries)
+    digits = 20 + int(mass(entries)).bit_length() // 3
+    near = [exponentials.enclosure(ratio(e.utility - top, temperature), digits)[0] for e in entries]
+    weighted = [e._replace(weight=e.weight * weight) for e, weight in zip(entries, near, strict=True)]
+    return [ratio(mass(weighted, sides), mass(weighted)) for sides in (A, B)]
+
+
+def values(problem: Problem, point: Point, evaluate: Evaluate | None = None) -> tuple[str, ...]:
+    rule = problem.rule
+    if evaluate is not None:
+        found = evaluate(point)
+    elif isinstance(rule, Table):
+        found = rule.rows[point]
+    elif isinstance(rule, BuiltIn):
+        pairs = [
+            (w, boltzmann_shares(e, rule.temperature) if isinstance(rule, Boltzmann) else rule.values(e))
+            for w, e in ((w, problem.entries(vector)) for w, vector in problem.space.atoms(point))
+        ]
+        found = [sum(weight * pair[side] for weight, pair in pairs) for side in (0, 1)]
+    else:
+        return ()
+    if isinstance(rule, Boltzmann):
+        return tuple(f"≈{rounded(value)}" for value in found)
+    plain = [isinstance(value, float) or value.denominator < 10**8 for value in found]
+    texts = (
+        str(x) if isinstance(x, float) else short(x) if p else f"≈{rounded(x, 6)}"
+        for x, p in zip(found, plain, strict=True)
+    )
+    return tuple(texts)
+
+
+def parameter(problem: Problem, point: Point) -> str:
+    """A point, or the distribution that it codes."""
+    names = Names(problem.outcomes)
+    atoms = [(weight, names.point(compress(vector))) for weight, vector in problem.space.atoms(point)]
+    return " + ".join(text if weight == 1 else f"{short(weight)}·{text}" for weight, text in atoms)
+
+
+def build(problem: Problem, runs: Runs, count: Count, evaluate: Evaluate | None = None) -> OrbitTable | None:
+    if not 0 < sum(count) <= MAX_ROWS or problem.d > MAX_COLUMNS:
+        return None
+    space = problem.space
+    distinct = {frozenset(space.atoms(p)): p for p in sorted(space.orbit(expand(runs)), reverse=True)}
+    rows = []
+    for point in distinct.values():
+        columns = zip(*(vector for _, vector in space.atoms(point)), strict=True)
+        verdict = winner(*evaluate(point)) if evaluate else problem.verdict(point)
+        cells = [" | ".join(map(short, column)) for column in columns]
+        rows.append(Row(point, cells, values(problem, point, evaluate), verdict))
+    return OrbitTable(list(Names(problem.outcomes)), rows)
