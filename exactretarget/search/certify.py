@@ -12,7 +12,7 @@ from ..kernel.problem import Function
 from ..kernel.space import Runs, expand
 from ..notation import encoding
 from ..notation.numbers import exact
-from .deadline import OutOfTime, deadline
+from .deadline import OutOfTime, run_for
 from .inhabitant import inhabitant
 from .ledger import Ledger, Progress, Question, Settled
 from .strategy import search
@@ -87,20 +87,24 @@ def _write(source: Source, ledger: Ledger, point: Runs | None) -> bytes:
 def certify(source: Source, question: Question, timeout: float, progress: Progress | None = None) -> Attempt:
     require_rule(source)
     ledger, point, interrupted = Ledger(source.problem(), question, progress), None, False
+
+    def work() -> None:
+        nonlocal source, ledger, point
+        try:
+            ledger.begin("looking for a point of the space")
+            point = inhabitant(ledger.problem.space)
+            if isinstance(ledger.problem.rule, Function):
+                observed = _observed(source, ledger)
+                ledger, source = Ledger(observed.problem(), question, progress), observed
+            search(ledger)
+        except Settled:
+            ledger.notes.clear()
+        except TooLarge as limit:
+            ledger.note(f"{ledger.stage}: {limit}")
+        _confirm(source, ledger)
+
     try:
-        with deadline(timeout):
-            try:
-                ledger.begin("looking for a point of the space")
-                point = inhabitant(ledger.problem.space)
-                if isinstance(ledger.problem.rule, Function):
-                    observed = _observed(source, ledger)
-                    ledger, source = Ledger(observed.problem(), question, progress), observed
-                search(ledger)
-            except Settled:
-                ledger.notes.clear()
-            except TooLarge as limit:
-                ledger.note(f"{ledger.stage}: {limit}")
-            _confirm(source, ledger)
+        run_for(timeout, work)
     except OutOfTime:
         ledger.note(f"{ledger.stage}: the time limit of {timeout:g} s ran out")
     except KeyboardInterrupt:

@@ -2,13 +2,18 @@
 
 import ctypes
 import signal
+import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from types import FrameType
 
-_AGAIN = 0.2  # seconds until the next try, in case a user's bare `except:` swallowed the last
+_AGAIN = 0.1  # seconds until the next try, in case a user's bare `except:` swallowed the last
 _LONGEST = 1e8  # timers overflow not far above this
+_IMPORT_GRACE = 5  # seconds that an import may run over, since a half-loaded library would stay broken
+
+Due = Callable[[FrameType | None], bool]  # whether it is safe to raise in this frame
 
 
 class OutOfTime(BaseException):
@@ -16,9 +21,10 @@ class OutOfTime(BaseException):
 
 
 @contextmanager
-def _by_signal(seconds: float) -> Iterator[None]:
-    def ring(*_: object) -> None:
-        raise OutOfTime
+def _by_signal(seconds: float, due: Due) -> Iterator[None]:
+    def ring(_: int, frame: FrameType | None) -> None:
+        if due(frame):
+            raise OutOfTime
 
     handler, started = signal.signal(signal.SIGALRM, ring), time.monotonic()
     outer, interval = signal.setitimer(signal.ITIMER_REAL, seconds, _AGAIN)
@@ -32,13 +38,14 @@ def _by_signal(seconds: float) -> Iterator[None]:
 
 
 @contextmanager
-def _by_watchdog(seconds: float) -> Iterator[None]:
-    target, finished = ctypes.c_ulong(threading.get_ident()), threading.Event()
+def _by_watchdog(seconds: float, due: Due) -> Iterator[None]:
+    target, finished = threading.get_ident(), threading.Event()
 
     def watch() -> None:
         wait = seconds
         while not finished.wait(wait):
-            ctypes.pythonapi.PyThreadState_SetAsyncExc(target, ctypes.py_object(OutOfTime))
+            if due(sys._current_frames().get(target)):
+                ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(target), ctypes.py_object(OutOfTime))
             wait = _AGAIN
 
     watchdog = threading.Thread(target=watch, daemon=True)
@@ -50,9 +57,21 @@ def _by_watchdog(seconds: float) -> Iterator[None]:
         watchdog.join()
 
 
-@contextmanager
-def deadline(seconds: float) -> Iterator[None]:
+def run_for(seconds: float, work: Callable[[], object]) -> None:
+    """Raises OutOfTime from inside `work`, and never from the code that sets the timer or clears it."""
+    impatient = time.monotonic() + seconds + _IMPORT_GRACE
+
+    def guarded() -> None:
+        work()
+
+    def due(frame: FrameType | None) -> bool:
+        while frame is not None and frame.f_code is not guarded.__code__:
+            if frame.f_code.co_filename.startswith("<frozen importlib") and time.monotonic() < impatient:
+                return False
+            frame = frame.f_back
+        return frame is not None
+
     # A signal also ends a sleep or a blocked read, but only the main thread can receive one.
     signals = hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread()
-    with (_by_signal if signals else _by_watchdog)(min(seconds, _LONGEST)):
-        yield
+    with (_by_signal if signals else _by_watchdog)(min(seconds, _LONGEST), due):
+        guarded()
