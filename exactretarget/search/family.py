@@ -65,7 +65,7 @@ def never_wins(ledger: Ledger) -> None:
         proof = prove_goal(problem, problem.guarded(problem.rule_tree), goals.NEVER_WINS)
     except Counterexample as found:
         ledger.samples.append(encoding.compress(found.point))
-        if (probes.work(problem, ledger.samples[-1]) or math.inf) < 5_000_000:
+        if probes.work(ledger, ledger.samples[-1]) < 5_000_000:
             ledger.offer({"kind": "count", "point": encoding.point(found.point)})
     else:
         ledger.offer({"kind": "never-wins", "proof": proof})

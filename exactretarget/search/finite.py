@@ -1,8 +1,8 @@
 """Whole orbits, point by point: all of a finite Θ, or the probes of an infinite one."""
 
 from ..kernel import orbits
-from ..kernel.group import Permutation, Point, multinomial
-from ..kernel.space import expand, tally
+from ..kernel.group import Permutation, Point
+from ..kernel.space import expand
 from ..notation import encoding
 from ..notation.numbers import exact
 from . import probes
@@ -62,7 +62,7 @@ def pack_probes(ledger: Ledger) -> None:
     for runs in ledger.samples:
         if ledger.degree.lower >= ledger.wanted_degree or problem.d > probes.LISTED_OUTCOMES:
             return
-        size = multinomial(tally(runs).values()) if problem.group.full else len(problem.group.orbit(expand(runs)))
+        size = probes.size(ledger, runs)
         if size <= min(left, 720):
             left -= size
             point = expand(runs)

@@ -40,30 +40,36 @@ class Words:
         return PermutationGroup([self._to_sympy(g) for g in (*self._generators, Permutation())])
 
     @cached_property
-    def _shortest(self) -> dict[frozenset[tuple[int, int]], list[int]] | None:
-        if self._sympy.order() > _SHORT_WORDS:
-            return None
-        words: dict[frozenset[tuple[int, int]], list[int]] = {frozenset(): []}
-        queue = [Permutation()]
+    def order(self) -> int:
+        """Of a subgroup."""
+        return int(self._sympy.order())
+
+    @cached_property
+    def _short(self) -> dict[frozenset[tuple[int, int]], list[int]]:
+        """Short words for all of a small group. For a large one, for the conjugates of the generators."""
+        small, letters = self.order <= _SHORT_WORDS, list(enumerate(self._generators, 1))
+        queue = [Permutation(), *self._generators]
+        words = {_key(phi): [letter] if letter else [] for letter, phi in reversed(list(enumerate(queue)))}
         for phi in queue:
-            for letter, generator in enumerate(self._generators, 1):
-                if _key(product := phi.then(generator)) not in words:
-                    words[_key(product)] = [*words[_key(phi)], letter]
-                    queue.append(product)
+            for letter, g in letters if len(words) < _SHORT_WORDS else ():
+                found = phi.then(g) if small else g.inverse().then(phi).then(g)
+                if _key(found) not in words:
+                    words[_key(found)] = [*[-letter] * (not small), *words[_key(phi)], letter]
+                    queue.append(found)
         return words
 
     def __contains__(self, phi: Permutation) -> bool:
         if self.group.full:
             return True
-        if self._shortest is not None:
-            return _key(phi) in self._shortest
+        if self.order <= _SHORT_WORDS:
+            return _key(phi) in self._short
         return set(phi) <= set(self._support) and bool(self._sympy.contains(self._to_sympy(phi)))
 
     def write(self, phi: Permutation) -> list[Any]:
         if self.group.full:
             return cycles(phi)
-        if self._shortest is not None:
-            return self._shortest[_key(phi)]
+        if _key(phi) in self._short:
+            return self._short[_key(phi)]
         letters = {}
         for letter, generator in enumerate(self._generators, 1):
             letters[~self._to_sympy(generator)], letters[self._to_sympy(generator)] = -letter, letter
@@ -77,7 +83,9 @@ class Words:
 
     def listed(self) -> list[Permutation] | None:
         """A small subgroup's elements."""
-        return None if self.group.full or not self._shortest else list(map(Permutation, map(sorted, self._shortest)))
+        if self.group.full or self.order > _SHORT_WORDS:
+            return None
+        return [Permutation(sorted(pairs)) for pairs in self._short]
 
     @cached_property
     def swaps(self) -> list[Permutation]:

@@ -9,7 +9,7 @@ from ..kernel import linear, orbits
 from ..kernel.group import multinomial
 from ..kernel.limits import TooLarge
 from ..kernel.problem import Function, Problem
-from ..kernel.reading import Number, ratio
+from ..kernel.reading import Extended, Number, ratio
 from ..kernel.rules import Bandit, Boltzmann, Satisfice
 from ..kernel.space import Runs, expand, tally
 from ..kernel.tree import Tree
@@ -77,16 +77,21 @@ def _candidates(problem: Problem) -> Iterator[Runs]:
             yield encoding.compress(rng.sample(point, problem.d))
 
 
-def work(problem: Problem, runs: Runs) -> int | None:
-    """About what the kernel spends on counting this orbit; None if it cannot."""
-    counts = list(tally(runs).values())
+def size(ledger: Ledger, runs: Runs) -> int:
+    """At least the size of the orbit."""
+    most = multinomial(tally(runs).values())
+    return most if ledger.problem.group.full else min(most, ledger.words.order)
+
+
+def work(ledger: Ledger, runs: Runs) -> Extended:
+    """About what the kernel spends on counting this orbit."""
+    problem = ledger.problem
     try:
         if problem.symmetric:
-            return orbits.counting_work(problem, counts)
-        size = multinomial(counts) if problem.group.full else len(problem.group.orbit(expand(runs)))
-        return size * (problem.cost + problem.d)
+            return orbits.counting_work(problem, list(tally(runs).values()))
+        return size(ledger, runs) * (problem.cost + problem.d)
     except TooLarge:
-        return None
+        return math.inf
 
 
 def probe(ledger: Ledger, effort: int) -> None:
@@ -97,10 +102,10 @@ def probe(ledger: Ledger, effort: int) -> None:
             return
         if runs in ledger.probed or not problem.space.allows(tally(runs)):
             continue
-        cost = work(problem, runs)
-        if cost is None or cost > effort // 2:
+        cost = work(ledger, runs)
+        if cost > effort // 2:
             continue
-        effort -= cost
+        effort -= int(cost)
         ledger.probed.add(runs)
         try:
             count = orbits.count(problem, runs)

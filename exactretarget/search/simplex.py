@@ -41,8 +41,8 @@ class Solution:
         """With δ small enough that each of these forms has the sign that it has in the limit."""
         steps = _ONE
         for base, drift in map(self.value, rows):
-            if base * drift < 0:
-                steps = max(steps, fmpq((-drift / base).floor() + 1))
+            while base * drift < 0 and steps * abs(base) <= abs(drift):
+                steps *= 10  # so that the point reads as decimals
         coordinates = (base + drift / steps for base, drift in zip(self.base, self.drift, strict=True))
         return tuple(ratio(int(x.p), int(x.q)) for x in coordinates)
 
