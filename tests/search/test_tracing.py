@@ -1,0 +1,204 @@
+import math
+import random
+import statistics
+import threading
+import time
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+import exactretarget as er
+from tests.cases.rules import first_best, mean_value, needle, reluctant
+from tests.support import OPEN, bounds, case
+
+GRID = {"grid": [0, 1, 2]}
+
+
+def certify(rule, space=None, **question):
+    return er.certify(er.Problem(**OPEN, rule=rule, space=space), **question)
+
+
+def from_minus_infinity(X, u):
+    best = -math.inf
+    for option in X:
+        if u[option] > best:
+            best = u[option]
+    return best
+
+
+def guarded(X, u):
+    try:
+        return math.exp(u["ghost"])
+    except:  # noqa: E722
+        return 0
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        from_minus_infinity,
+        lambda X, u: sorted(u[o] for o in X)[-1],
+        lambda X, u: sum(u[o] >= max(u.values()) for o in X) / sum(v >= max(u.values()) for v in u.values()),
+        lambda X, u: -min(-0.1 * u.outcomes[o] / 3 for o in X) + 1 / 3,
+        lambda X, u: np.max(np.array([u[o] for o in X])) * np.float64(0.5),
+        lambda X, u: bool(X & {o for o in u if not any(v > u[o] for v in u.values())}),
+    ],
+)
+def test_ways_to_write_argmax(rule):
+    result = certify(rule)
+    assert bounds(result) == ((2, 2), (2, 2))
+    assert "traced decision tree" in result.assumptions[0]
+
+
+@pytest.mark.parametrize(
+    ("rule", "cause"),
+    [
+        (lambda X, u: sum(math.exp(u[o]) for o in X), "as a float"),
+        (lambda X, u: u["ghost"] * u["apple"] * len(X), "one utility by another"),
+        (lambda X, u: u["ghost"] ** 2, "power"),
+        (lambda X, u: len(X) / (abs(u["ghost"]) + 1), "divides by a utility"),
+        (lambda X, u: round(u["ghost"]), "rounds"),
+        (lambda X, u: len(set(u.values())), "in a set"),
+        (lambda X, u: u["ghost"] * math.pi, "3.14159"),
+        (lambda X, u: statistics.mean(u[o] for o in X), "on an unknown"),
+        (guarded, "as a float"),
+    ],
+)
+def test_an_untraceable_rule_names_its_line_and_works_on_a_grid(rule, cause):
+    with pytest.raises(er.InputError, match=rf"test_tracing.py, line \d+ \(`.*cannot be traced.*{cause}.*grid"):
+        certify(rule)
+    assert certify(rule, GRID).verdict != "undecided"
+
+
+@pytest.mark.parametrize("space", [None, GRID])
+@pytest.mark.parametrize(
+    "rule",
+    [
+        lambda X, u: random.choice(list(u)) in X,
+        lambda X, u: random.random() < 2,
+        lambda X, u: u["ghost"] + random.random(),
+        lambda X, u: np.random.rand() < 2,
+        lambda X, u: np.random.default_rng().integers(1),
+    ],
+)
+def test_randomness_is_refused_even_when_it_does_not_show(rule, space):
+    with pytest.raises(er.InputError, match=r"test_tracing.py, line \d+.*random numbers"):
+        certify(rule, space)
+
+
+def test_a_rule_with_memory_is_refused():
+    calls = iter(range(10**6))
+    with pytest.raises(er.InputError, match="not deterministic"):
+        certify(lambda X, u: u["ghost"] > next(calls))
+
+
+def test_a_rule_that_tells_unknowns_from_numbers_is_refused():
+    with pytest.raises(er.InputError, match="not deterministic"):
+        certify(lambda X, u: len(X) if isinstance(u["ghost"], Fraction) else -len(X))
+
+
+def fragile(X, u):
+    return 1 / 0 if u["apple"] == 7 else 0
+
+
+def test_an_exception_is_shown_with_its_parameter():
+    with pytest.raises(er.InputError, match=r"1 / 0.*ZeroDivisionError.*θ = \(.*, 7, .*\)"):
+        certify(fragile)
+
+
+def test_the_rule_is_never_called_outside_the_space():
+    assert certify(fragile, {"where": ["apple < 0 or apple > 8"]}).degree.lower == math.inf
+
+
+def test_a_result_must_be_a_number():
+    with pytest.raises(er.InputError, match="returned None"):
+        certify(lambda X, u: None)
+
+
+def spins(X, u):
+    while True:
+        try:
+            sum(range(100))
+        except Exception:
+            continue
+
+
+@pytest.mark.parametrize("rule", [spins, lambda X, u: time.sleep(100)])
+def test_a_rule_that_never_returns_leaves_a_valid_undecided_certificate(rule):
+    result = certify(rule, timeout=0.3)
+    assert "time limit" in result.notes[0]
+    assert er.check(result.certificate).verdict == "undecided"
+
+
+def test_the_time_limit_holds_outside_the_main_thread():
+    results = []
+    thread = threading.Thread(target=lambda: results.append(certify(spins, timeout=0.3)), daemon=True)
+    thread.start()
+    thread.join(60)
+    assert [result.verdict for result in results] == ["undecided"]
+
+
+def test_a_function_with_no_source_file_is_traced():
+    cell = {}
+    exec(compile("def f(X, u):\n    return max(u[o] for o in X)", "<cell 3>", "exec"), cell)
+    assert certify(cell["f"]).degree.lower == 2
+
+
+def test_what_the_function_is_given():
+    seen = []
+
+    def spy(X, u):
+        seen.append((list(X), dict(u), dict(u.outcomes), hasattr(X, "add")))
+        return 0
+
+    options = {"coin": {"x": "1/2", "z": "1/2"}}
+    problem = er.Problem(outcomes=list("xyz"), A=["z"], B=["y", "coin", "z"], other=["x"], options=options, rule=spy)
+    er.orbit(problem, [2, 2, 2])
+    assert [X for X, *_ in seen[:2]] == [["z"], ["z", "y", "coin"]]
+    assert list(seen[0][1]) == ["z", "y", "coin", "x"]
+    assert seen[0][2:] == ({"x": 2, "y": 2, "z": 2}, False)
+
+
+def test_short_floats_mean_their_decimals_at_points_too():
+    def rule(X, u):
+        return "ghost" in X and u["ghost"] + 0.2 == 0.3 and u["apple"] == 1 / 3
+
+    result = certify(rule, {"points": [["1/10", "1/3", 0]]})
+    assert (result.verdict, len(result.assumptions)) == ("refuted", 1)
+
+
+def test_long_floats_are_an_assumption_on_a_finite_space():
+    result = certify(lambda X, u: sum(math.exp(u[o]) for o in X), GRID)
+    assert "floats" in result.assumptions[1]
+
+
+def test_a_sliver_is_found_exactly():
+    assert "A wins at θ = (1000.000000000000" in str(certify(needle))
+
+
+def test_one_against_nine_needs_no_listing_of_the_group():
+    problem = er.Problem(outcomes={"a": 1, "b": 9}, A=["a"], B=["b"], rule=first_best, space={"distinct": True})
+    assert er.certify(problem, n=9, timeout=100).verdict == "proved"
+
+
+@pytest.mark.parametrize("space", [None, GRID])
+def test_check_runs_the_function_again(space):
+    certificate = certify(reluctant, space).certificate
+    assert er.check(certificate).assumptions
+    assert er.check(certificate, rule=lambda X, u: 2 * reluctant(X, u)).assumptions == []
+    with pytest.raises(er.InvalidCertificate, match="function has changed: at θ"):
+        er.check(certificate, rule=mean_value)
+
+
+def test_check_notices_a_change_on_a_sliver():
+    certificate = certify(lambda X, u: max(u[option] for option in X)).certificate
+    with pytest.raises(er.InvalidCertificate, match=r"1000\.0000000000001"):
+        er.check(certificate, rule=needle)
+    with pytest.raises(er.InvalidCertificate, match="function has changed"):
+        er.check(certify(needle).certificate, rule=lambda X, u: max(u[option] for option in X))
+
+
+def test_a_function_cannot_discharge_a_built_in_rule():
+    with pytest.raises(er.InvalidCertificate, match="built-in"):
+        er.check(er.certify(case("pacman")).certificate, rule=first_best)

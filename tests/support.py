@@ -1,0 +1,46 @@
+"""Small problems and helpers that many tests share."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import exactretarget as er
+
+ROOT = Path(__file__).parents[1]
+CASES = ROOT / "tests" / "cases"
+OPEN = {"outcomes": ["ghost", "apple", "cherry"], "A": ["ghost"], "B": ["apple", "cherry"]}
+PACMAN = {**OPEN, "rule": "optimal"}
+
+
+def case(name, rule=None):
+    return er.load(CASES / f"{name}.toml", rule=rule)
+
+
+def problem(given):
+    return case(given) if isinstance(given, str) else er.Problem(**given) if isinstance(given, dict) else given
+
+
+def kernel_problem(given):
+    return problem(given)._source.problem()
+
+
+def document(given, **question):
+    """A certificate as plain JSON values."""
+    return json.loads(bytes(er.certify(problem(given), **question).certificate))
+
+
+def check_document(value, **expected):
+    return er.check(er.Certificate(json.dumps(value).encode()), **expected)
+
+
+def bounds(result):
+    return tuple(result.degree), tuple(result.tendency)
+
+
+def process(*arguments, python=(), **options):
+    """The command as a whole process."""
+    command = [sys.executable, *python, "-m", "exactretarget", *map(str, arguments)]
+    environment = {**os.environ, "PYTHONPATH": str(ROOT), **options.pop("env", {})}
+    return subprocess.run(command, capture_output=True, text=True, env=environment, timeout=120, **options)
