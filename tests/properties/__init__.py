@@ -1,0 +1,1 @@
+"""Seeded comparisons of the package with the oracle and with z3."""
