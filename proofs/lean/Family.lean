@@ -70,14 +70,16 @@ def Formula.branch (R : Region) (yes no : Region → Bool) : Formula → Bool
   | or p q => p.branch R yes (q.branch · yes no)
 
 theorem Formula.branch_sound {p : Formula} {R : Region} {yes no : Region → Bool} {θ : Point K d}
-    (h : R.Has θ) (check : p.branch R yes no) : ∃ R : Region, R.Has θ ∧ if p.holds θ then yes R else no R := by
+    (h : R.Has θ) (check : p.branch R yes no) :
+    ∃ R : Region, R.Has θ ∧ if p.holds θ then yes R else no R := by
   induction p generalizing R yes no with
   | always | never => exact ⟨R, h, check⟩
   | compare form signs =>
     by_cases sign : signs.has (form.eval θ)
     · obtain ⟨smaller, found, has⟩ := h.part sign
       exact ⟨smaller, has, by simp_all [branch, holds]⟩
-    · obtain ⟨smaller, found, has⟩ := h.part (f := form) (s := signs.others) (by simpa [Signs.has_others] using sign)
+    · obtain ⟨smaller, found, has⟩ :=
+        h.part (f := form) (s := signs.others) (by simpa [Signs.has_others] using sign)
       exact ⟨smaller, has, by simp_all [branch, holds]⟩
   | and p q first second | or p q first second =>
     obtain ⟨smaller, has, next⟩ := first h check
@@ -175,8 +177,8 @@ theorem Problem.family (P : Problem) {tree : Tree} (rule : P.rule = .traced tree
     (P.over K).UniformlyRetargetable n := by
   simp only [checkFamily, Bool.and_eq_true, decide_eq_true_eq, List.all_eq_true] at check
   obtain ⟨size, ⟨guard, count⟩, proved⟩ := check
-  have met (goal : Perm P.d × (Verdict → Bool)) (mem : goal ∈ goals (witness.map P.group.perm)) (θ : Point K P.d)
-      (wins : (P.over K).AWins θ) : goal.2 (tree.verdict (goal.1 • θ)) := by
+  have met (goal : Perm P.d × (Verdict → Bool)) (mem : goal ∈ goals (witness.map P.group.perm))
+      (θ : Point K P.d) (wins : (P.over K).AWins θ) : goal.2 (tree.verdict (goal.1 • θ)) := by
     rw [← List.map_fst_zip (Nat.le_of_eq count)] at mem
     obtain ⟨pair, paired, rfl⟩ := List.mem_map.1 mem
     exact proves_sound rule (proved pair paired) wins

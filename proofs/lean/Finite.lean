@@ -186,7 +186,8 @@ theorem mem_orbit {p q : Point Rat P.d} :
 theorem reaches_iff {p : Point Rat P.d} {θ : Point K P.d} :
     (P.over K).Reaches p.embed θ ↔ ∃ q ∈ P.orbit elements p, q.embed = θ := by
   simp only [mem_orbit group]
-  exact ⟨fun ⟨φ, hφ, eq⟩ => ⟨_, ⟨φ, hφ, rfl⟩, eq.symm⟩, fun ⟨_, ⟨φ, hφ, eq⟩, h⟩ => ⟨φ, hφ, by rw [← h, eq]; rfl⟩⟩
+  exact ⟨fun ⟨φ, hφ, eq⟩ => ⟨_, ⟨φ, hφ, rfl⟩, eq.symm⟩,
+    fun ⟨_, ⟨φ, hφ, eq⟩, h⟩ => ⟨φ, hφ, by rw [← h, eq]; rfl⟩⟩
 
 theorem inside_iff (p : Point Rat P.d) : P.inside elements p ↔ (P.over K).Θ p.embed := by
   have each (i) : P.space.each.holds (K := K) (d := 1) (fun _ => p.embed i) = _ :=
@@ -212,7 +213,8 @@ theorem winsB_iff (p : Point Rat P.d) : P.winsB elements p ↔ (P.over K).BWins 
 
 theorem lists_filter {test : Point Rat P.d → Bool} {Q : Point K P.d → Prop} (h : ∀ q, test q ↔ Q q.embed)
     (p : Point Rat P.d) :
-    Lists (((P.orbit elements p).filter test).map Point.embed) fun θ => (P.over K).Reaches p.embed θ ∧ Q θ := by
+    Lists (((P.orbit elements p).filter test).map Point.embed)
+      fun θ => (P.over K).Reaches p.embed θ ∧ Q θ := by
   refine ⟨List.pairwise_map.2 (((lists_distinctOf _).1.filter _).imp (by simp)), fun θ => ?_⟩
   simp only [reaches_iff group, List.mem_map, List.mem_filter, h]
   grind
@@ -400,7 +402,8 @@ theorem packs_complete {chosen sets : List Nat} (listed : chosen ⊆ sets) (none
   induction n generalizing chosen sets with
   | zero => rfl
   | succ n fewer =>
-    have nodup : chosen.Nodup := apart.imp_of_mem fun mem _ zero eq => nonempty _ mem (by simpa [eq] using zero)
+    have nodup : chosen.Nodup :=
+      apart.imp_of_mem fun mem _ zero eq => nonempty _ mem (by simpa [eq] using zero)
     unfold packs
     induction sets with
     | nil => simp_all
@@ -411,7 +414,8 @@ theorem packs_complete {chosen sets : List Nat} (listed : chosen ⊆ sets) (none
       by_cases used : s ∈ chosen
       · have first := apart.perm (List.perm_cons_erase used) fun h => by rwa [Nat.and_comm]
         obtain ⟨clear, apart⟩ := List.pairwise_cons.1 first
-        refine .inl (fewer (fun t ht => ?_) (fun t ht => nonempty t (List.mem_of_mem_erase ht)) apart (by grind))
+        refine .inl (fewer (fun t ht => ?_) (fun t ht => nonempty t (List.mem_of_mem_erase ht))
+          apart (by grind))
         have ⟨ne, mem⟩ := nodup.mem_erase_iff.1 ht
         simpa [clear t ht, ne] using listed mem
       · exact .inr (ih (by grind))
@@ -498,7 +502,8 @@ def checkNotSimple (points : List (List Rat)) : Bool :=
   P.listing fun elements =>
     (elements.all fun φ => points.any fun p =>
       P.winsA elements (.ofList p) && !P.winsB elements (φ • .ofList p)) ||
-    points.any fun p => P.inside elements (.ofList p) && elements.any fun φ => !P.inside elements (φ • .ofList p)
+    points.any fun p => P.inside elements (.ofList p) &&
+      elements.any fun φ => !P.inside elements (φ • .ofList p)
 
 theorem not_simple (points : List (List Rat)) (check : P.checkNotSimple points) :
     ¬ (P.over K).SimplyRetargetable := by

@@ -33,7 +33,8 @@ def total : Bag α → (α → Rat) → Rat
   | x :: S, g => x.weight * g x.item + total S g
 
 /-- The weight of the items that satisfy `p`. -/
-def mass (S : Bag α) (p : α → Bool) : Rat := S.foldr (fun x sum => bif p x.item then x.weight + sum else sum) 0
+def mass (S : Bag α) (p : α → Bool) : Rat :=
+  S.foldr (fun x sum => bif p x.item then x.weight + sum else sum) 0
 
 theorem mass_eq (S : Bag α) (p : α → Bool) : S.mass p = S.total fun a => if p a then 1 else 0 := by
   induction S <;> simp only [mass, total, List.foldr] at * <;> grind
@@ -166,7 +167,8 @@ theorem Kind.value_embed (kind : Kind) (S C : Bag Rat) :
 /-- A built-in rule that chooses among the listed options, which make up `C`. -/
 def Rule.builtin (kind : Kind) (options : List Choice) : Rule where
   f side θ := kind.value ((sideOf options side).image (utility θ)) ((vectors options).image (utility θ))
-  compute side p := kind.value ((sideOf options side).image (utility p)) ((vectors options).image (utility p))
+  compute side p :=
+    kind.value ((sideOf options side).image (utility p)) ((vectors options).image (utility p))
   f_embed {K} _ _ side p := by
     rw [utility_embed, ← kind.value_embed (K := K), Bag.image_image, Bag.image_image]
 
