@@ -135,10 +135,12 @@ class Model:
             yield from (x != y for x, y in itertools.combinations(point, 2))
 
     def contains(self, point):
+        """A space of points contains the distributions whose atoms it contains."""
         point = point if isinstance(point, Distribution) else tuple(point)
-        if self.finite and point not in self._listed:
+        atoms = [atom for atom, _ in _atoms(point)]
+        if self.finite and not self._listed.issuperset([point] if "distribution" in self.space else atoms):
             return False
-        return all(all(self.filters(atom)) for atom, _ in _atoms(point))
+        return all(all(self.filters(atom)) for atom in atoms)
 
     def utilities(self, point):
         u = Utilities({o: sum(c * x for c, x in zip(v, point, strict=True)) for o, v in self.vectors.items()})

@@ -36,16 +36,15 @@ def assert_count(problem, model, point):
     assert found.ratio == ratio(model.count(point))
 
 
-def assert_distributions(rng, problem, result):
-    """A bound that is said to hold for every distribution holds for some random ones."""
-    if not result.distributions or set(problem.get("space", {})) & {"orbit", "grid", "points", "distribution"}:
+def assert_distributions(rng, model, result, points):
+    """A bound that is said to hold for every distribution holds for random mixtures from these points' orbits."""
+    if not result.distributions or "distribution" in model.space:
         return
-    whole = Model(problem)
-    for _ in range(6):
-        atoms = generators.atoms(rng, whole.d)
-        if all(whole.contains(atom["point"]) for atom in atoms):
-            model = Model({**problem, "space": {**whole.space, "distribution": atoms}})
-            assert model.degree(model.representatives()[0]) >= result.degree.lower, atoms
+    inside = sorted({moved for point in points for moved in model.orbit(point)})
+    for _ in range(4):
+        weights = rng.choice(generators.WEIGHTS)
+        mixture = Distribution.of(zip(rng.choices(inside, k=len(weights)), weights, strict=True))
+        assert model.degree(mixture) >= result.degree.lower, mixture
 
 
 def assert_exact(rng, problem, formula=None):
@@ -62,7 +61,7 @@ def assert_exact(rng, problem, formula=None):
     assert result.verdict == verdict(truth.degree >= 1)
     if witnesses := family(result):
         assert any(model.retargets(witnesses, point) for point in truth.points)
-    assert_distributions(rng, problem, result)
+    assert_distributions(rng, model, result, truth.points)
     assert_count(problem, model, rng.choice(truth.points))
 
     simple = certify(problem, claim="simple")

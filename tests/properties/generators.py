@@ -16,6 +16,7 @@ ORDER_RULES = ["optimal", "anti-optimal", "frac-optimal", "satisfice", "best-of-
 LINEAR_RULES = [*ORDER_RULES * 3, "uniform", "stubborn"]
 RULES = [*LINEAR_RULES, *["boltzmann", "bandit"] * 3]
 VALUES = [-2, -1, 0, 0, 1, 1, 2, 3, Fraction(1, 2)]
+WEIGHTS = [["1/2", "1/2"], ["1/3", "2/3"], ["1/4", "1/4", "1/2"]]
 COEFFICIENTS = [0, 0, 0, 1, 1, 2, -1, "1/2", "1/3", "2/3", "-3/2"]
 
 
@@ -32,7 +33,7 @@ def point(rng, d):
 
 
 def atoms(rng, d):
-    weights = rng.choice([["1/2", "1/2"], ["1/3", "2/3"], ["1/4", "1/4", "1/2"]])
+    weights = rng.choice(WEIGHTS)
     first = point(rng, d)
     points = [rng.sample(first, d) if rng.random() < 0.5 else list(point(rng, d)) for _ in weights]
     return [{"weight": weight, "point": p} for weight, p in zip(weights, points, strict=True)]

@@ -1,5 +1,8 @@
 """On R^d and its linear pieces, the answers are z3's; where z3 cannot say, no sample contradicts them."""
 
+import random
+
+import pytest
 from hypothesis import note
 
 import exactretarget as er
@@ -59,18 +62,25 @@ def test_no_sample_is_below_the_bounds_of_boltzmann_or_the_bandit(rng):
     for point in points:
         assert model.degree(point) >= result.degree.lower, point
         assert ratio(model.count(point)) >= result.tendency.lower, point
-    assert_distributions(rng, problem, result)
+    assert_distributions(rng, model, result, points)
 
 
 @seeded(40)
-def test_bounds_for_every_distribution(rng):
-    """A against a swapped copy has degree 1 or more for most rules, but over distributions only if C is kept."""
+def test_copies_that_may_not_keep_the_other_options(rng):
+    """Most rules then have degree 1 or more at single parameters, but over distributions only if C is kept."""
     d = rng.randint(2, 3)
     problem = {"outcomes": list("pqr"[:d]), "A": ["p"], "B": list("qr"[: rng.randint(1, d - 1)]), "other": ["v"]}
     vector = rng.choice([[1] * d, [0, 0, 1][:d], [0, 1, 0][:d], [1, 1, 0][:d]])
     problem["options"] = {"v": dict(zip(problem["outcomes"], vector, strict=True))}
     problem |= generators.rule(rng, problem, [*generators.ORDER_RULES, "boltzmann"])
     note(repr(problem))
-    result = certify(problem, n=1)
-    assert result.verdict != "proved" or Model(problem).degree(generators.point(rng, d)) >= 1
-    assert_distributions(rng, problem, result)
+    points = [generators.point(rng, d) for _ in range(5)]
+    assert_distributions(rng, Model(problem), certify(problem, n=1), points)
+    assert_exact(rng, problem | {"space": {"distribution": generators.atoms(rng, d)}})
+
+
+@pytest.mark.parametrize("rule", ["optimal", "anti-optimal", "frac-optimal"])
+def test_a_copy_that_keeps_all_options_but_not_the_other_ones(rule):
+    """(p r)(q s) sends A into B and keeps C, while it swaps an option of B with the other option."""
+    problem = {"outcomes": list("pqrs"), "A": ["q"], "B": ["s", "p"], "other": ["r"], "rule": rule}
+    assert_exact(random.Random(0), problem | {"group": {"generators": ["(p r)(q s)"]}})
