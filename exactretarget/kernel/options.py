@@ -62,8 +62,6 @@ def read_options(value: object, d: int) -> tuple[Option, ...]:
             options.append(Option(None, ((first, 1),), *labels, reading.natural(data["span"])))
     runs = sorted((o.start, o.start + o.span) for o in options if o.name is None)
     require(all(a[1] <= b[0] for a, b in pairwise([*runs, (d, d)])), "runs of outcomes overlap or overrun")
-    names = [o.name for o in options if o.name is not None]
-    require(len(set(names)) == len(names), "two options have the same name")
     return tuple(options)
 
 

@@ -1,5 +1,6 @@
 """A problem: outcomes, options, a rule, a space and a group; and who wins at a point."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,6 +16,7 @@ from .space import Space, read_space
 from .tree import Builder, Tree, read_tree, unfold
 
 MAX_TREE_OUTCOMES = 256
+_MEMBER = re.compile(r"(.*)_([1-9][0-9]{0,1999})", re.DOTALL)
 LETTERS = {"A": "A", "B": "B", "=": "tie"}
 
 
@@ -138,6 +140,8 @@ def _read_function(value: object, space: Space) -> Function:
         members, letters = space.members(), reading.text(data["seen"])
         require(len(letters) == len(members), f"found {len(letters)} verdicts for {len(members)} points")
         seen = {p: LETTERS[reading.choice(c, LETTERS)] for p, c in zip(members, letters, strict=True)}
+        meant = {(frozenset(space.atoms(p)), verdict) for p, verdict in seen.items()}
+        require(len(meant) == len(dict(meant)), "one distribution is given two verdicts")
     return Function(reading.text(data["function"]), seen, reading.flag(data["inexact"]))
 
 
@@ -162,14 +166,22 @@ def _read_outcome(value: object) -> tuple[str, int | None]:
     return reading.text(value), None
 
 
+def _require_distinct_names(outcomes: Sequence[tuple[str, int | None]], options: Sequence[Option]) -> None:
+    """Names decide nothing, but a report that used one name for two things could mislead."""
+    names, sizes = [*(name for name, _ in outcomes), *(o.name for o in options if o.name is not None)], dict(outcomes)
+    require(len(set(names)) == len(names), "one name is used twice")
+    for match in filter(None, map(_MEMBER.fullmatch, names)):
+        require(int(match[2]) > (sizes.get(match[1]) or 0), "a name is also that of a block's outcome")
+
+
 def read_problem(value: object) -> Problem:
     data = reading.record(value, "title", "outcomes", "options", "rule", "space", "group")
     outcomes = tuple(map(_read_outcome, reading.items(data["outcomes"])))
     require(outcomes, "there are no outcomes")
-    require(len(dict(outcomes)) == len(outcomes), "two outcomes have the same name")
     d = sum(size or 1 for _, size in outcomes)
     space = read_space(data["space"], read_group(data["group"], d))
     options, rule = read_options(data["options"], d), _read_rule(data["rule"], space)
+    _require_distinct_names(outcomes, options)
     if isinstance(rule, Table):
         require(not options, "a table takes no options")
     else:

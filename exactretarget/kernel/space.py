@@ -63,6 +63,10 @@ class Space:
         return 1 + each * min(self.group.d, MAX_LISTED) // 8 + where
 
     @cached_property
+    def _values(self) -> frozenset[Number]:
+        return frozenset(self.grid)
+
+    @cached_property
     def seed(self) -> Point:
         if self.kind != "distribution":
             return self.points[0]
@@ -80,7 +84,7 @@ class Space:
         """The conditions that depend only on which values occur, and how often."""
         return (
             (not self.distinct or max(counts.values()) == 1)
-            and (self.kind != "grid" or set(counts) <= set(self.grid))
+            and (self.kind != "grid" or counts.keys() <= self._values)
             and (self.kind != "orbit" or counts == Counter(self.seed))
             and all(linear.holds(self.each, [value]) for value in counts)
         )
