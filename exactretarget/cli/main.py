@@ -134,6 +134,23 @@ def orbit(
 
 
 @app.command()
+def paper(
+    ids: Annotated[list[str] | None, Argument(metavar="[ID...]", help="Claims to show in full, such as C.9.")] = None,
+    output: Annotated[
+        Path | None, Option("--output", "-o", metavar="FOLDER", help="Write the problems and certificates here.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Recompute the claims of Turner and Tadepalli's paper, and print an audit."""
+    from .paper import run
+
+    batch = Batch(as_json)
+    with batch.input():
+        run(ids or [], output, batch)
+    raise batch.exit()
+
+
+@app.command()
 def example(name: Annotated[str | None, Argument(metavar="[NAME]")] = None) -> None:
     """List the bundled problems, or print one to start from."""
     batch = Batch()

@@ -2,18 +2,17 @@
 
 import json
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from rich.console import Console
 from rich.padding import Padding
-from rich.table import Table
+from rich.table import Column, Table
 from rich.text import Text
 
 from ..api.results import Orbit, Result
 from ..exports.explain import Report, between
-from ..exports.orbit_table import OrbitTable
 from ..exports.statement import plural
 from ..notation import encoding
 from ..notation.encoding import Json
@@ -70,8 +69,13 @@ def orbit_fields(orbit: Orbit) -> Json:
 
 def pairs(rows: Sequence[tuple[str, str]], style: str = "") -> None:
     out, width = console(), max(len(label) for label, _ in rows)
+    grid = Table.grid(Column(width=width + 4), Column(overflow="fold"))
     for label, words in rows:
-        out.print(Text.assemble("  ", text(label.ljust(width), "dim"), "  ", text(words, style)))
+        if out.is_terminal:
+            grid.add_row(text(f"  {label}", "dim"), text(words, style))
+        else:
+            out.print(text(f"  {label.ljust(width)}  {words}"))
+    out.print(grid)
 
 
 def show_report(report: Report) -> None:
@@ -89,21 +93,23 @@ def show_report(report: Report) -> None:
             out.print(Padding.indent(text(item), 2) if out.is_terminal else text(f"  {item}"))
 
 
-def show_table(orbit: OrbitTable) -> None:
-    table = Table(box=None, pad_edge=False)
-    for heading in [*orbit.outcomes, *["f(A)", "f(B)"][: len(orbit.rows[0].values)], "winner"]:
-        table.add_column(text(heading), justify="right", overflow="fold")
-    for row in orbit.rows:
-        table.add_row(*map(text, (*row.cells, *row.values)), text(row.verdict, COLOURS[row.verdict]))
-    console().print(table, "", sep="\n")
+def table(header: Sequence[str], rows: Iterable[Sequence[str]], colours: Mapping[str, str] | None = None) -> None:
+    """`colours` is for the cells that are our own words."""
+    found = Table(box=None, pad_edge=False)
+    for heading in header:
+        found.add_column(text(heading), overflow="fold")
+    for row in rows:
+        found.add_row(*(text(cell, (colours or {}).get(cell, "")) for cell in row))
+    console().print(found, "", sep="\n")
 
 
 def show_orbit(orbit: Orbit) -> None:
     if not orbit.size:
         say("No point of this orbit lies inside the space.")
         return
-    if orbit._table:
-        show_table(orbit._table)
+    if listed := orbit._table:
+        header = [*listed.outcomes, *["f(A)", "f(B)"][: len(listed.rows[0].values)], "winner"]
+        table(header, ([*row.cells, *row.values, row.verdict] for row in listed.rows), COLOURS)
     counts = f"B wins at {short(orbit.B)}, A at {short(orbit.A)}, and neither at {short(orbit.tie)}"
     ratio = f"The ratio is {short(orbit.ratio)}{', since A never wins here' * (not orbit.A)}."
     say(f"The orbit has {plural(orbit.size, 'point')} inside the space: {counts}. {ratio}", "bold")
