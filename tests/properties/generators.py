@@ -7,7 +7,7 @@ to miss them by one detail, which is where a wrong proof would be.
 import itertools
 from fractions import Fraction
 
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 from tests.oracle import Model, act
@@ -23,7 +23,12 @@ COEFFICIENTS = [0, 0, 0, 1, 1, 2, -1, "1/2", "1/3", "2/3", "-3/2"]
 def seeded(examples):
     """Runs a test with this many random generators as its `rng`, the same ones on every run."""
     fixed = settings(
-        max_examples=examples, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+        max_examples=examples,
+        phases=[Phase.generate],  # a smaller seed is no smaller problem
+        derandomize=True,
+        deadline=None,
+        database=None,
+        suppress_health_check=list(HealthCheck),
     )
     return lambda test: fixed(given(rng=st.randoms(use_true_random=True))(test))
 

@@ -1,7 +1,5 @@
 """On R^d and its linear pieces, the answers are z3's; where z3 cannot say, no sample contradicts them."""
 
-import random
-
 import pytest
 from hypothesis import note
 
@@ -80,7 +78,8 @@ def test_copies_that_may_not_keep_the_other_options(rng):
 
 
 @pytest.mark.parametrize("rule", ["optimal", "anti-optimal", "frac-optimal"])
-def test_a_copy_that_keeps_all_options_but_not_the_other_ones(rule):
+@seeded(1)
+def test_a_copy_that_keeps_all_options_but_not_the_other_ones(rule, rng):
     """(p r)(q s) sends A into B and keeps C, while it swaps an option of B with the other option."""
     problem = {"outcomes": list("pqrs"), "A": ["q"], "B": ["s", "p"], "other": ["r"], "rule": rule}
-    assert_exact(random.Random(0), problem | {"group": {"generators": ["(p r)(q s)"]}})
+    assert_exact(rng, problem | {"group": {"generators": ["(p r)(q s)"]}})

@@ -1,0 +1,49 @@
+"""Whatever the kernel accepts as copies does retarget.
+
+`certify` probes orbits before it looks for copies, so it would seldom reach a lemma that accepts too much.
+"""
+
+import itertools
+
+import exactretarget as er
+from exactretarget.kernel.evidence.copies import check_copies
+from exactretarget.kernel.limits import Refused, budget
+from tests.oracle import Distribution, Model
+from tests.properties import generators
+from tests.properties.generators import seeded
+
+SWAPS = {(1, 0, 2): [[0, 1]], (2, 1, 0): [[0, 2]], (0, 2, 1): [[1, 2]]}
+FAMILIES = [family for size in (1, 2) for family in itertools.combinations(SWAPS, size)]
+
+
+def _problem(rng):
+    problem = generators.options(rng, 3)
+    if rng.random() < 0.6:
+        vector = dict(zip("pqr", rng.choices([0, 1, 1, 2], k=3), strict=True))
+        problem |= {"A": ["p"], "B": ["q", "r"][: rng.randint(1, 2)], "other": ["v"], "options": {"v": vector}}
+    space = generators.filters(rng, problem, 0.15)
+    if rng.random() < 0.4:
+        p, q, r = generators.point(rng, 3)
+        mirrored = [{"weight": "1/2", "point": point} for point in ([p, q, r], [q, p, r])]
+        space["distribution"] = rng.choice([mirrored, generators.atoms(rng, 3)])
+    return problem | generators.rule(rng, problem, [*generators.RULES, *["boltzmann"] * 6]) | {"space": space}
+
+
+@seeded(10)
+def test_accepted_swaps_retarget(rng):
+    accepted = 0
+    for problem in (_problem(rng) for _ in range(30)):
+        model, read = Model(problem), er.Problem(**problem)._source.problem()
+        for family in FAMILIES:
+            try:
+                with budget():
+                    finding = check_copies(read, {"kind": "copies", "involutions": [SWAPS[phi] for phi in family]})
+            except Refused:
+                continue
+            accepted += 1
+            points = model.representatives() if model.finite else [generators.point(rng, 3) for _ in range(5)]
+            if finding.distributions and not model.finite:
+                points.append(Distribution.of(zip(points, ["1/3", "2/3"], strict=False)))
+            for point in points:
+                assert model.retargets(family, point), (problem, family, point)
+    assert accepted
