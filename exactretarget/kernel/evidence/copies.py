@@ -66,7 +66,7 @@ def by_cell(problem: Problem) -> list[Option]:
 
 
 def kept_sides(problem: Problem) -> Sequence[str]:
-    """The options that each involution must map onto themselves."""
+    """The options that the involutions must map onto themselves, unless they all do so with the whole of C."""
     return C if problem.space.kind == "distribution" else problem.built_in.keeps
 
 
@@ -76,15 +76,16 @@ def _require_copies(problem: Problem, options: Sequence[Option], family: Sequenc
     a, b, c, kept = (multiset(options, sides) for sides in (A, B, C, kept_sides(problem)))
     spend(len(family) ** 2, "comparing copies")
     copies = [moved(phi, a) for phi in family]
+    keeps_c = all(moved(phi, c) == c for phi in family)
     for i, phi in enumerate(family):
         name = f"permutation {i + 1}"
         require(phi == phi.inverse(), f"{name} is not an involution")
         require(inside(copies[i], b), f"{name} does not send A into B")
-        require(moved(phi, kept) == kept, f"{name} changes options that this rule needs kept")
+        require(keeps_c or moved(phi, kept) == kept, f"{name} changes options that this rule needs kept")
         require(problem.space.kept_by(phi), f"{name} does not evidently keep the space")
         for j, copy in enumerate(copies):
             require(i == j or moved(phi, copy) == copy, f"{name} moves copy {j + 1}")
-    return problem.space.kind == "distribution" or all(moved(phi, c) == c for phi in family)
+    return keeps_c
 
 
 def check_copies(problem: Problem, value: object) -> Finding:
