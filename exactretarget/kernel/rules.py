@@ -112,12 +112,13 @@ class Optimal(BuiltIn):
         return bool(first > second)
 
     def values(self, entries: Entries) -> Values:
-        leaders: dict[str, Any] = {}
-        for e in entries:
-            if e.side not in leaders or self.beats(e.utility, leaders[e.side]):
-                leaders[e.side] = e.utility
-        best = {side for side in leaders if not any(self.beats(u, leaders[side]) for u in leaders.values())}
-        return int(not best.isdisjoint(A)), int(not best.isdisjoint(B))
+        best, sides = entries[0].utility, {entries[0].side}
+        for e in entries[1:]:
+            if self.beats(e.utility, best):
+                best, sides = e.utility, {e.side}
+            elif e.side not in sides and e.utility == best:
+                sides.add(e.side)
+        return int(not sides.isdisjoint(A)), int(not sides.isdisjoint(B))
 
     def paths(self, options: Sequence[Option]) -> int:
         return 2 << min(len(options), 128)

@@ -10,7 +10,7 @@ from .ledger import Ledger
 
 Stage = tuple[str, Callable[[Ledger], None]]
 # Efforts are in units of the kernel's work, not in seconds, so that results do not depend on the machine.
-_FIRST_PROBES, _MORE_PROBES, _LAST_PROBES = 100_000, 1_000_000, 20_000_000
+_FIRST_PROBES, _MORE_PROBES, _LAST_PROBES = 100_000, 300_000, 20_000_000
 
 
 def _all_reals(ledger: Ledger) -> Iterator[Stage]:
