@@ -4,7 +4,7 @@ What `__all__` lists is public. The subpackages are internal.
 """
 
 from . import rules
-from .api.operations import certify, check, orbit
+from .api.operations import certify, check, export, orbit
 from .api.problem import Problem, load
 from .api.results import Certificate, Orbit, Result
 from .errors import InputError, InvalidCertificate
@@ -18,6 +18,7 @@ __all__ = [
     "Result",
     "certify",
     "check",
+    "export",
     "load",
     "orbit",
     "rules",

@@ -45,3 +45,8 @@ def unknown(what: str, name: object, known: Iterable[str]) -> InputError:
     else:
         mend = "Remove it."
     return InputError(f"unknown {what} {quoted(name)}. {mend}")
+
+
+def missing_extra(feature: str, extra: str) -> InputError:
+    command = f'pip install ".[{extra}]"'
+    return InputError(f"{feature} needs the extra {extra!r}. In a clone of exactretarget, run: {command}")

@@ -1,5 +1,6 @@
-"""certify, check and orbit."""
+"""certify, check, orbit and export."""
 
+import importlib
 import math
 import os
 from collections.abc import Iterable
@@ -20,8 +21,12 @@ from .problem import Function, Problem, load
 from .results import Certificate, Orbit, Result
 
 if TYPE_CHECKING:
-    from ..search.ledger import Progress, Question
+    from concurrent.futures import Executor
 
+    from ..search.certify import Attempt
+    from ..search.ledger import Question
+
+EXPORTS = ("lean", "smtlib", "latex", "html")
 Place = str | os.PathLike[str]
 
 
@@ -45,15 +50,12 @@ def question(n: object, claim: str, timeout: float) -> "Question":
     return Question(claim, target, largest=n is None)
 
 
-def run(problem: Problem, asked: "Question", timeout: float, progress: "Progress | None" = None) -> Result:
-    from ..search import certify as search
-
-    with place(problem._path):
-        attempt = search.certify(problem._source, asked, timeout, progress)
+def conclude(problem: Problem, attempt: "Attempt") -> Result:
+    """Wherever the search ran, its certificate is checked here, from its bytes."""
     checked = kernel.check(attempt.certificate)
     result = Result(checked, Certificate(attempt.certificate), checked.problem.assumptions)
     result.certificate._inputs = problem._inputs
-    result.notes, result._interrupted = list(attempt.notes), attempt.interrupted
+    result.notes = list(attempt.notes)
     return result
 
 
@@ -63,13 +65,20 @@ def certify(
     n: int | Fraction | float | str | None = None,
     claim: str = "retargetable",
     timeout: float = 30,
+    executor: "Executor | None" = None,
 ) -> Result:
     """Decide whether the rule is n-retargetable (Definition 3.5), "simple" (3.3) or has "tendency" n (3.2).
 
     With `n`, the search stops once that claim is settled. Without it, the verdict is about n = 1 and the
     search goes on to the largest n. After `timeout` seconds, the result holds the bounds found so far.
+    With `executor`, the search runs there, and only the check runs here.
     """
-    return run(_problem(problem), question(n, claim, timeout), timeout)
+    from ..search.certify import certify as search
+
+    problem = _problem(problem)
+    task = problem._source, question(n, claim, timeout), timeout
+    with place(problem._path):
+        return conclude(problem, executor.submit(search, *task).result() if executor else search(*task))
 
 
 def check(
@@ -95,25 +104,37 @@ def check(
     return Result(checked, certificate, assumptions)
 
 
-def survey(problem: Problem, at: Runs | None) -> Orbit:
+def survey(problem: Problem, at: Runs | None, executor: "Executor | None") -> Orbit:
     from ..search.counting import Surveyor
 
     with place(problem._path):
         surveyor = Surveyor(problem._source)
         runs = surveyor.start(at)
         try:
-            count = surveyor.count(runs)
+            count = surveyor.count(runs, executor)
             return Orbit(count, orbit_table.build(surveyor.problem, runs, count, surveyor.values))
         except TooLarge as limit:
             raise BeyondReach(f"{limit}. Try a point with more equal coordinates.") from None
 
 
-def orbit(problem: Problem | Place, at: Iterable[Any] | None = None) -> Orbit:
+def orbit(problem: Problem | Place, at: Iterable[Any] | None = None, *, executor: "Executor | None" = None) -> Orbit:
     """Count the distinct permutations of `at` inside the space at which B wins, A wins, or neither does.
 
-    A space that is one orbit, or one distribution's orbit, needs no `at`.
+    A space that is one orbit, or one distribution's orbit, needs no `at`. A large count is shared out on `executor`.
     """
     problem = _problem(problem)
     with place("at"):
         runs = None if at is None else compress(values.point(at, problem._source.problem().d))
-    return survey(problem, runs)
+    return survey(problem, runs, executor)
+
+
+def export(certificate: Certificate | Place, to: str) -> str:
+    """Check a certificate, then return it as one self-contained "lean", "smtlib", "latex" or "html" file.
+
+    What a format cannot state is refused by name, with InputError.
+    """
+    with place("to"):
+        writer = importlib.import_module(f"..exports.{values.spelling(to, 'format', EXPORTS)}", __package__)
+    checked = check(certificate)._checked
+    with place(None if isinstance(certificate, Certificate) else certificate):
+        return str(writer.render(checked))

@@ -37,7 +37,6 @@ class Result:
 
     def __init__(self, checked: Checked, certificate: Certificate, assumptions: Sequence[str]) -> None:
         self._checked = checked
-        self._interrupted = False
         self.verdict: str = checked.verdict
         self.claim: str = checked.claim
         self.n: int | Fraction | float = checked.n

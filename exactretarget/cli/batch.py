@@ -24,6 +24,9 @@ class Batch:
         if self.as_json:
             render.json_line({"error": message, "input": None if name is None else str(name)})
 
+    def skip(self, name: object) -> None:
+        self._fail(UNDECIDED, f"{name}: not finished, because of the interruption.", name)
+
     @contextmanager
     def input(self, name: object = None) -> Iterator[None]:
         try:

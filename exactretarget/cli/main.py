@@ -3,6 +3,7 @@
 import io
 import sys
 import traceback
+from collections.abc import Sequence
 from contextlib import redirect_stdout
 from importlib import resources
 from pathlib import Path
@@ -16,7 +17,7 @@ from ..api.problem import load
 from ..errors import InputError, InvalidCertificate, place, unknown
 from ..formats import files, values
 from . import render
-from .batch import CRASH, NO, VERDICTS, Batch
+from .batch import CRASH, NO, Batch
 from .rule_file import RuleFile
 
 app = typer.Typer(
@@ -30,6 +31,18 @@ app = typer.Typer(
 
 Json = Annotated[bool, Option("--json", help="Print one JSON object for each input.")]
 Rule = Annotated[str | None, Option(metavar="FILE.py:FUNCTION", help="Use this function as the rule.")]
+Jobs = Annotated[int | None, Option(metavar="N", help="Share the work among N local processes.")]
+Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Share the work on a running Dask cluster.")]
+Output = Annotated[Path | None, Option("--output", "-o", metavar="FILE", help="Default: standard output.")]
+
+
+def _deliver(text: str, output: Path | None, inputs: Sequence[Path] = ()) -> None:
+    """As UTF-8 even on standard output, since it is a file that is being written there."""
+    if output is None:
+        sys.stdout.buffer.write(text.encode())
+        sys.stdout.flush()
+    else:
+        files.write(output, text.encode(), inputs)
 
 
 def _function(rule: str | None) -> RuleFile | None:
@@ -46,36 +59,21 @@ def certify(
         str | None, Option("--output", "-o", metavar="CERTIFICATE", help="Default: <stem>.cert.json, here.")
     ] = None,
     timeout: Annotated[float, Option(metavar="SECONDS", help="Time for each problem's search.")] = 30,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
     as_json: Json = False,
 ) -> None:
     """Find the largest n, or settle a given one, and write a certificate."""
+    from .certify import Certifier
+    from .executors import executor
+
     batch = Batch(as_json)
     with batch.input():
         if output is not None and len(problems) > 1:
             raise InputError("-o: it takes one problem only. Leave it out, and each gets <stem>.cert.json.")
-        question, function = operations.question(n, claim, timeout), _function(rule)
-        inputs = [*map(Path, problems), *([function.path] if function else [])]
-        written: dict[Path, Path] = {}
-        for path in map(Path, problems):
-            with batch.input(path):
-                target = Path(output or f"{path.stem}.cert.json")
-                if written.setdefault(target, path).resolve() != path.resolve():
-                    raise InputError(f"{path}: {written[target]} also writes {target}. Certify it alone, with -o.")
-                problem = load(path, rule=function)
-                files.require_not_input(target, [*inputs, *problem._inputs])
-                with render.progress(str(path)) as progress, redirect_stdout(sys.stderr):
-                    result = operations.run(problem, question, timeout, progress)
-                result.certificate.save(target)
-                batch.statuses.add(VERDICTS[result.verdict])
-                if as_json:
-                    more = {"certificate": str(target), "notes": result.notes, "input": str(path)}
-                    render.json_line(render.result_fields(result) | more)
-                else:
-                    render.show_report(result._report())
-                    print()
-                    render.say(f"Certificate: {target}")
-                if result._interrupted:
-                    break
+        certifier = Certifier(batch, operations.question(n, claim, timeout), timeout, _function(rule))
+        with executor(jobs, scheduler) as workers:
+            certifier.run(list(map(Path, problems)), output, workers)
     raise batch.exit()
 
 
@@ -116,20 +114,41 @@ def orbit(
     problem: Annotated[str, Argument(metavar="PROBLEM", help="A problem file.")],
     at: Annotated[str | None, Option(metavar="10,5,0", help="The point. 0*99 stands for 99 zeros.")] = None,
     rule: Rule = None,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
     as_json: Json = False,
 ) -> None:
     """Count the permutations of one parameter at which B wins, A wins, or neither does."""
+    from .executors import executor
+
     batch = Batch(as_json)
     with batch.input(problem):
         loaded = load(problem, rule=_function(rule))
         with place("--at"):
             runs = None if at is None else values.typed_point(at, loaded._source.problem().d)
-        with redirect_stdout(sys.stderr):
-            found = operations.survey(loaded, runs)
+        with executor(jobs, scheduler) as workers, render.progress(problem), redirect_stdout(sys.stderr):
+            found = operations.survey(loaded, runs, workers)
         if as_json:
             render.json_line(render.orbit_fields(found) | {"input": problem})
         else:
             render.show_orbit(found)
+    raise batch.exit()
+
+
+@app.command()
+def export(
+    certificate: Annotated[str, Argument(metavar="CERTIFICATE", help="A certificate file.")],
+    to: Annotated[str, Option(metavar="lean|smtlib|latex|html")],
+    output: Output = None,
+) -> None:
+    """Check a certificate, then write it as one self-contained file."""
+    batch = Batch()
+    with batch.input(certificate):
+        try:
+            _deliver(operations.export(certificate, to), output, [Path(certificate)])
+        except InvalidCertificate as reason:
+            batch.statuses.add(NO)
+            render.complain(f"{certificate}: invalid, so nothing was exported: {reason}")
     raise batch.exit()
 
 
@@ -163,7 +182,7 @@ def example(name: Annotated[str | None, Argument(metavar="[NAME]")] = None) -> N
         if name is None:
             render.pairs([(key, text.partition("\n")[0].removeprefix("# ")) for key, text in bundled.items()])
         elif (key := name.removesuffix(".toml").casefold()) in bundled:
-            print(bundled[key], end="")
+            _deliver(bundled[key], None)
         else:
             raise unknown("example", name, bundled)
     raise batch.exit()

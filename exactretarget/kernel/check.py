@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from . import reading
 from .evidence import best_case, clique, copies, counts, family, fractional, not_simple, packings, regions
@@ -45,6 +46,7 @@ class Checked:
     degree: Bounds
     tendency: Bounds
     findings: tuple[tuple[str, Finding], ...]  # with the kind of evidence that gave each
+    evidence: tuple[Any, ...]  # as it was written, in the same order
 
 
 def establish(problem: Problem, evidence: object) -> tuple[str, Finding]:
@@ -113,4 +115,4 @@ def check(data: bytes) -> Checked:
     _require_stated(certificate["degree"], degree, "degree")
     _require_stated(certificate["tendency"], tendency, "tendency")
     require(certificate["verdict"] == verdict, f"the evidence gives the verdict {verdict}, not the stated one")
-    return Checked(problem, claim, n, verdict, degree, tendency, findings)
+    return Checked(problem, claim, n, verdict, degree, tendency, findings, tuple(evidence))

@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence, Set
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from . import linear
 from .group import Permutation, Point, multinomial
@@ -19,6 +19,10 @@ class Count(NamedTuple):
     B: int
     A: int
     tie: int
+
+    @staticmethod
+    def of(verdicts: Counter[Any]) -> "Count":
+        return Count(verdicts["B"], verdicts["A"], verdicts["tie"])
 
     @property
     def ratio(self) -> Extended:
@@ -58,7 +62,7 @@ def require_retargets(family: Sequence[Permutation], X: Collection[Point], Y: Se
 
 
 @lru_cache(maxsize=1024)
-def _portions(counts: tuple[int, ...], size: int) -> list[tuple[int, ...]]:
+def portions(counts: tuple[int, ...], size: int) -> list[tuple[int, ...]]:
     """Each way to take `size` things from a multiset."""
     found = []
     stack: list[tuple[tuple[int, ...], int, int]] = [((), size, sum(counts))]
@@ -82,7 +86,7 @@ def _deals(counts: tuple[int, ...], sizes: Sequence[int]) -> Iterator[tuple[tupl
             yield dealt, ways
             continue
         size = sizes[len(dealt)]
-        for portion in _portions(left, size):
+        for portion in portions(left, size):
             rest = tuple([have - k for have, k in zip(left, portion, strict=True)])
             stack.append(((*dealt, portion), rest, ways * multinomial(portion) if size > 1 else ways))
 
@@ -139,4 +143,4 @@ def count(problem: Problem, runs: Runs) -> Count:
         decided = verdicts(problem, expand(runs))
         # Two coded points may be one distribution, with its atoms in another order.
         found = Counter({frozenset(problem.space.atoms(p)): v for p, v in decided.items()}.values())
-    return Count(found["B"], found["A"], found["tie"])
+    return Count.of(found)

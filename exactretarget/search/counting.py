@@ -1,31 +1,72 @@
 """Counting one orbit for `orbit`. No certificate is written, so any exact method will do."""
 
+import dataclasses
 from collections import Counter
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import Executor
+from functools import partial
+from typing import Any, TypeVar
 
 from ..errors import InputError
 from ..formats.problems import Source
-from ..kernel import orbits
-from ..kernel.group import Point
-from ..kernel.limits import budget
+from ..kernel import linear, orbits
+from ..kernel.group import Group, Point, multinomial
+from ..kernel.limits import MAX_LISTED, MAX_WORK, Refused, budget, within
 from ..kernel.orbits import Count
-from ..kernel.space import Runs, expand
+from ..kernel.reading import Number
+from ..kernel.space import Runs, expand, tally
+from ..kernel.tree import Tree
 from ..notation.encoding import compress
 from .certify import require_rule
 from .inhabitant import inhabitant
+
+T = TypeVar("T")
+_QUICK_WORK = 300_000  # below this, nothing cleverer than the kernel's own count pays
+_QUICK_POINTS = 5_040
+_MAX_POINTS = 50_000_000  # to decide one by one
+_TASKS = 48
+
+
+def _spread(
+    count: Callable[[Sequence[T]], Counter[Any]], parts: Sequence[T], executor: Executor | None
+) -> Counter[Any]:
+    """The parts are independent and counts add, so the result does not depend on who runs which."""
+    if executor is None:
+        return count(parts)
+    futures = [executor.submit(count, parts[k::_TASKS]) for k in range(min(_TASKS, len(parts)))]
+    try:
+        return sum((future.result() for future in futures), Counter[Any]())
+    finally:
+        for future in futures:
+            future.cancel()
+
+
+def _count_listed(source: Source, parts: Sequence[tuple[Point, Point]]) -> Counter[str]:
+    """A part is some first coordinates, with the values that are left for the rest."""
+    surveyor = Surveyor(source)
+    points = (head + tail for head, rest in parts for tail in Group(len(rest)).orbit(rest))
+    return Counter(surveyor.verdict(p) for p in points if linear.holds(surveyor.problem.space.where, p))
+
+
+def _heads(point: Point) -> list[tuple[Point, Point]]:
+    parts: list[tuple[Point, Point]] = [((), point)]
+    while max(multinomial(Counter(rest).values()) for _, rest in parts) > _QUICK_POINTS:
+        places = ((head, rest, rest.index(x)) for head, rest in parts for x in dict.fromkeys(rest))
+        parts = [((*head, rest[i]), rest[:i] + rest[i + 1 :]) for head, rest, i in places]
+    return parts
 
 
 class Surveyor:
     def __init__(self, source: Source) -> None:
         require_rule(source)
-        self.problem = source.problem()
+        self.source, self.problem = source, source.problem()
+        self.verdict: Callable[[Point], str] = self.problem.verdict
         self.values: Callable[[Point], list[Any]] | None = None
         if source.function:
             from .functions import Caller
 
-            self._caller = Caller(self.problem, source.function)
-            self.values = self._caller.values
+            caller = Caller(self.problem, source.function)
+            self.verdict, self.values = caller.verdict, caller.values
 
     def start(self, at: Runs | None) -> Runs:
         space = self.problem.space
@@ -35,15 +76,52 @@ class Surveyor:
             raise InputError("at: the space is one distribution's orbit, and holds no points. Leave --at out.")
         return at or compress(space.seed)
 
-    def count(self, runs: Runs) -> Count:
-        space = self.problem.space
+    def _tree(self, size: int) -> Tree | None:
+        """The rule's tree behind `where`, unless making it would cost more than deciding every point."""
+        problem = self.problem
+        try:
+            if self.source.function is None:
+                return problem.guarded(problem.rule_tree) if problem.built_in.paths(problem.listed) < size else None
+            if size <= MAX_LISTED:
+                return None
+            from .functions import Caller
+            from .tracing import trace
+
+            reals = dataclasses.replace(problem, space=dataclasses.replace(problem.space, kind="reals"))
+            return problem.guarded(trace(Caller(reals, self.source.function)))
+        except (Refused, InputError):
+            return None
+
+    def _large(self, counts: Counter[Number], executor: Executor | None) -> Counter[Any] | None:
+        """Under all of S_d. None where the kernel's count by cells is the best method."""
+        problem, size = self.problem, multinomial(counts.values())
+        work = orbits.counting_work(problem, list(counts.values())) if problem.symmetric else size * 60
+        if work <= _QUICK_WORK:
+            return None
+        if tree := self._tree(work // 20):
+            from .halves import Halves
+
+            halves = Halves(tree, tuple(counts), tuple(counts.values()))
+            if (parts := halves.portions()) and size // 10_000 < work:
+                return _spread(halves.count, parts, executor)
+        if problem.symmetric and work <= MAX_WORK and (executor is None or work < size * problem.cost // 4):
+            return None
+        within(size, _MAX_POINTS // (1 + problem.d // 16), "the number of points to decide one by one")
+        return _spread(partial(_count_listed, self.source), _heads(tuple(counts.elements())), executor)
+
+    def _small(self, runs: Runs) -> Count:
         if self.values is None:
             with budget():
-                count = orbits.count(self.problem, runs)
-        else:
-            distinct = {frozenset(space.atoms(p)): p for p in space.orbit(expand(runs))}
-            found = Counter(map(self._caller.verdict, distinct.values()))
-            count = Count(found["B"], found["A"], found["tie"])
+                return orbits.count(self.problem, runs)
+        space = self.problem.space
+        distinct: Iterable[Point] = {frozenset(space.atoms(p)): p for p in space.orbit(expand(runs))}.values()
+        return Count.of(Counter(map(self.verdict, distinct)))
+
+    def count(self, runs: Runs, executor: Executor | None = None) -> Count:
+        space, counts = self.problem.space, tally(runs)
+        large = space.group.full and space.filtered and space.allows(counts)
+        found = self._large(counts, executor) if large else None
+        count = self._small(runs) if found is None else Count.of(found)
         if not any(count):
             inhabitant(space)  # an empty space is an error, where an orbit that misses it is not
         return count
