@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint
+.PHONY: demo test lint bench
 
 demo: .venv/installed-core
 	@mkdir -p build/demo
@@ -18,6 +18,9 @@ lint: .venv/installed-test .venv/installed-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+bench: .venv/installed-test
+	$(BIN)/python tests/benchmarks/bench.py
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -1,0 +1,150 @@
+"""Runs exactretarget beside z3, GAP and numpy as whole processes, and checks that the answers agree.
+
+Usage: bench.py [WORD...], to run only the rows whose names hold one of the words. Times are CPU seconds, the least
+of three runs for us and of one run for a peer. A missed target is reported; only a wrong answer fails.
+"""
+
+import importlib.util
+import json
+import os
+import random
+import shutil
+import subprocess
+import sys
+import tempfile
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+
+import tomli_w
+
+HERE = Path(__file__).resolve().parent
+AT = "9,16,18,33,49,58,61,64,73,84,98"
+
+
+@dataclass
+class Run:
+    seconds: float
+    megabytes: float
+    answer: dict
+
+    def __str__(self):
+        return f"{self.seconds:.2f} s, {self.megabytes:.0f} MB"
+
+
+def measure(*command):
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stdin=subprocess.DEVNULL) as child:
+        out = child.stdout.read()
+        _, status, usage = os.wait4(child.pid, 0)
+    if status:
+        sys.exit(f"{' '.join(map(str, command))} failed: {out[-500:]}")
+    megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    return Run(usage.ru_utime + usage.ru_stime, megabytes, json.loads(out))
+
+
+def ours(arguments):
+    runs = [measure(sys.executable, "-m", "exactretarget", *arguments.split(), "--json") for _ in range(3)]
+    return min(runs, key=lambda run: run.seconds)
+
+
+def line(label, text, met=None):
+    print(f"  {label:<14} {text}{ {True: '  [met]', False: '  [MISSED]', None: ''}[met] }", flush=True)
+
+
+def expect(run, **answers):
+    for key, value in answers.items():
+        if run.answer[key] not in (value, {"lower": value, "upper": value}):
+            sys.exit(f"the answers differ: we have {key} = {run.answer[key]}, against {value}")
+
+
+def row(arguments, seconds=None, megabytes=None, certificate_bytes=5_000_000):
+    print(arguments[:100], flush=True)
+    run = ours(arguments)
+    limits = [f"{limit} {unit}" for limit, unit in ((seconds, "s"), (megabytes, "MB")) if limit]
+    met = run.seconds < (seconds or 1e9) and run.megabytes < (megabytes or 1e9) if limits else None
+    line("exactretarget", f"{run}{'; target ' * bool(limits)}{', '.join(limits)}", met)
+    if path := run.answer.get("certificate"):
+        check, size = ours(f"check {path}"), Path(path).stat().st_size
+        line("check", f"{check}; {check.seconds / run.seconds:.1f} times certify", check.seconds <= 3 * run.seconds)
+        line("certificate", f"{size:,} bytes; target {certificate_bytes:,}", size < certificate_bytes)
+    return run
+
+
+def against(run, name, installed, command, factor):
+    if not installed:
+        line(name, "skipped: it is not installed")
+        return
+    peer = measure(*command)
+    expect(run, **peer.answer)
+    ratio = peer.seconds / run.seconds
+    line(name, f"{peer}; same answer; we are {ratio:.1f} times faster; target {factor}", ratio >= factor)
+
+
+def write(name, **keys):
+    Path(name).write_text(tomli_w.dumps(keys))
+    return name
+
+
+def hedge():
+    run = row("certify hedge-7.toml --claim tendency")
+    against(run, "z3", importlib.util.find_spec("z3"), [sys.executable, HERE / "peer_z3.py", "hedge-7.toml"], 5)
+    keys = tomllib.loads(Path("hedge-7.toml").read_text())
+    larger = write("hedge-8.toml", **{**keys, "outcomes": [*keys["outcomes"], "s"], "B": [*keys["B"], "s"]})
+    run = row(f"certify {larger} --claim tendency", seconds=30)
+    expect(run, tendency=run.answer["tendency"]["upper"])
+
+
+def argmax():
+    run = row("certify argmax-9.toml")
+    against(run, "GAP", shutil.which("gap"), ["gap", "-q", "-A", "-b", "-o", "8g", HERE / "peer_gap.g"], 20)
+
+
+def census():
+    run = row(f"orbit census-11.toml --at={AT}", megabytes=500)
+    against(run, "numpy", True, [sys.executable, HERE / "peer_numpy.py", "census-11.toml", AT], 3)
+    keys, rng = tomllib.loads(Path("census-11.toml").read_text()), random.Random(0)
+    options = {name: {**vector, "o12": f"{rng.randint(1, 6)}/37"} for name, vector in keys["options"].items()}
+    larger = write(
+        "census-12.toml", **{**keys, "outcomes": [*keys["outcomes"], "o12"], "options": options, "space": {}}
+    )
+    expect(row(f"orbit {larger} --at={AT},41", seconds=20, megabytes=500), size="479001600")
+
+
+def histories():
+    expect(row("certify histories.toml", seconds=2, certificate_bytes=10_000), degree=str(10**196 // 2**49))
+
+
+def named():
+    runs = []
+    for d in (10_000, 100_000):
+        names = [f"outcome{i}" for i in range(d)]
+        shuffled = random.Random(0).sample(names, d)
+        file = write(f"named-{d}.toml", outcomes=names, A=shuffled[:100], B=shuffled[100:], rule={"name": "optimal"})
+        runs.append(row(f"certify {file}", seconds=10, megabytes=1000))
+        expect(runs[-1], degree=str(d // 100 - 1))
+    growth = runs[1].seconds / runs[0].seconds
+    line("growth", f"{growth:.1f} times the smaller; target 12", growth <= 12)
+
+
+def multinomials():
+    for rule in (
+        {"name": "optimal"},
+        {"name": "frac-optimal"},
+        {"name": "best-of-k", "k": 9},
+        {"name": "quantilizer", "q": "1/10"},
+    ):
+        file = write(f"sixty-{rule['name']}.toml", outcomes={"a": 10, "b": 50}, A=["a"], B=["b"], rule=rule)
+        row(f"orbit {file} --at=3*6,2*12,1*18,0*24", seconds=2)
+
+
+def main(words):
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode, as the peers' do
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(shutil.copytree(HERE.parent / "cases", folder, dirs_exist_ok=True))
+        for group in (hedge, argmax, census, histories, named, multinomials):
+            if not words or any(word in group.__name__ for word in words):
+                group()
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
