@@ -263,6 +263,10 @@ theorem UniformlyRetargetable.retargetable {n : Nat} : S.UniformlyRetargetable n
 theorem retargetable_of_never (never : ∀ θ, ¬ S.AWins θ) (n : Nat) : S.Retargetable n :=
   UniformlyRetargetable.retargetable (retargets_empty never n)
 
+theorem tendency_of_never (never : ∀ θ, ¬ S.AWins θ) (n : Rat) : S.Tendency n
+  | _, _, [], _, _, _ => by simpa using Rat.natCast_nonneg
+  | _, _, η :: _, _, hx, _ => absurd ((hx.2 η).1 (by simp)).2 (never η)
+
 theorem Retargetable.of_le {m n : Nat} (h : S.Retargetable n) (le : m ≤ n) : S.Retargetable m := by
   intro θ hθ
   obtain ⟨family, size, h⟩ := h θ hθ

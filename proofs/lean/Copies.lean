@@ -38,19 +38,21 @@ theorem retargets_of_ranking {family : List (Perm d)} {le : W → W → Prop}
     (winsB : ∀ θ, lt θ (a θ) (b θ) → S.fA θ < S.fB θ)
     (involution : ∀ φ ∈ family, S.Involution φ)
     (invariant : ∀ φ ∈ family, ∀ θ, lt (φ • θ) = lt θ)
-    (once : ∀ φ ∈ family, ∀ θ, le (a θ) (b (φ • θ)))
-    (twice : family.Pairwise fun φ ψ => ∀ θ, le (a θ) (b (ψ • φ • θ)) ∧ le (a θ) (b (φ • ψ • θ))) :
+    (once : ∀ φ ∈ family, ∀ θ, S.Θ θ → le (a θ) (b (φ • θ)))
+    (twice : family.Pairwise fun φ ψ =>
+      ∀ θ, S.Θ θ → le (a θ) (b (ψ • φ • θ)) ∧ le (a θ) (b (φ • ψ • θ))) :
     S.Retargets family S.AWins where
   inGroup φ hφ := (involution φ hφ).inGroup
   wins φ hφ θ wins := by
-    have back := once φ hφ (φ • θ)
+    have back := once φ hφ (φ • θ) ((involution φ hφ).closed θ wins.1)
     rw [(involution φ hφ).twice] at back
     refine ⟨(involution φ hφ).closed θ wins.1, winsB _ ?_⟩
     rw [invariant φ hφ]
-    exact (ranking θ).left back ((ranking θ).right (winsA θ wins.2) (once φ hφ θ))
+    exact (ranking θ).left back ((ranking θ).right (winsA θ wins.2) (once φ hφ θ wins.1))
   disjoint := twice.imp_of_mem fun {φ ψ} hφ hψ cross θ η hθ hη collide => by
-    have there : le (a θ) (b η) := by simpa only [collide, (involution ψ hψ).twice] using (cross θ).1
-    have back : le (a η) (b θ) := by simpa only [← collide, (involution φ hφ).twice] using (cross η).2
+    have there : le (a θ) (b η) := by simpa only [collide, (involution ψ hψ).twice] using (cross θ hθ.1).1
+    have back : le (a η) (b θ) := by
+      simpa only [← collide, (involution φ hφ).twice] using (cross η hη.1).2
     have same : lt η = lt θ := by rw [← invariant ψ hψ, ← collide, invariant φ hφ]
     exact (ranking θ).asymm ((ranking θ).right (winsA θ hθ.2) there)
       ((ranking θ).right (same ▸ winsA η hη.2) back)
@@ -58,28 +60,31 @@ theorem retargets_of_ranking {family : List (Perm d)} {le : W → W → Prop}
 theorem ranking_of_order [LE V] [Std.IsPreorder V] [Std.LawfulOrderLT V] :
     Ranking (W := V) (· ≤ ·) (· < ·) := ⟨by grind, by grind, by grind⟩
 
-/-- **Lemma B.9**. `B` holds a copy `Bᵢ` of `A` for each pair `(φᵢ, Bᵢ)`, and each `φᵢ` keeps the other
-copies. If `g` grows with the set, and is unchanged when `φᵢ` moves the set and θ together, then `g`
-is retargetable once for each copy. -/
+/-- **Lemma B.9**. `B` holds a superset-copy `Bᵢ` of `A` for each pair `(φᵢ, Bᵢ)`, and each `φᵢ` keeps the
+other copies. If `g` grows with the set, and does not fall when `φᵢ` moves the set and θ together, then `g`
+is retargetable once for each copy, and by Theorem 3.6 has that tendency. -/
 theorem retargetable_of_copies [LE V] [Std.IsPreorder V] [Std.LawfulOrderLT V] {σ : Type}
     (sub : σ → σ → Prop) (move : Perm d → σ → σ) (g : σ → Point K d → V) (A B : σ)
     (copies : List (Perm d × σ)) (fA : S.fA = g A) (fB : S.fB = g B)
-    (mono : ∀ {s t}, sub s t → ∀ θ, g s θ ≤ g t θ)
+    (mono : ∀ {s t}, sub s t → ∀ θ, S.Θ θ → g s θ ≤ g t θ)
     (involution : ∀ c ∈ copies, S.Involution c.1)
-    (invariant : ∀ c ∈ copies, ∀ s θ, g (move c.1 s) (c.1 • θ) = g s θ)
+    (joint : ∀ c ∈ copies, ∀ s θ, S.Θ θ → g s θ ≤ g (move c.1 s) (c.1 • θ))
     (copy : ∀ c ∈ copies, sub (move c.1 A) c.2 ∧ sub c.2 B)
     (kept : copies.Pairwise fun c e => sub (move e.1 c.2) c.2 ∧ sub (move c.1 e.2) e.2) :
     S.Retargetable copies.length := by
-  have step {c} (hc : c ∈ copies) {s t} (h : sub (move c.1 s) t) (θ) : g s θ ≤ g t (c.1 • θ) :=
-    invariant c hc s θ ▸ mono h _
+  have step {c} (hc : c ∈ copies) {s t} (h : sub (move c.1 s) t) {θ} (hθ : S.Θ θ) : g s θ ≤ g t (c.1 • θ) :=
+    Std.le_trans (joint c hc s θ hθ) (mono h _ ((involution c hc).closed θ hθ))
+  have cross {c e} (hc : c ∈ copies) (he : e ∈ copies) (h : sub (move e.1 c.2) c.2) {θ} (hθ : S.Θ θ) :
+      g A θ ≤ g B (e.1 • c.1 • θ) :=
+    have moved := (involution c hc).closed θ hθ
+    Std.le_trans (step hc (copy c hc).1 hθ)
+      (Std.le_trans (step he h moved) (mono (copy c hc).2 _ ((involution e he).closed _ moved)))
   refine UniformlyRetargetable.retargetable ⟨copies.map (·.1), by simp, ?_⟩
   refine S.retargets_of_ranking (fun _ => (· < ·)) (g A) (g B) (fun _ => ranking_of_order)
     (by simp [fA, fB]) (by simp [fA, fB]) (List.forall_mem_map.2 involution) (fun _ _ _ => rfl)
-    (List.forall_mem_map.2 fun c hc θ => ?_) (List.pairwise_map.2 (kept.imp_of_mem ?_))
-  · exact Std.le_trans (step hc (copy c hc).1 θ) (mono (copy c hc).2 _)
-  · exact fun {c e} hc he kept θ =>
-      ⟨Std.le_trans (step hc (copy c hc).1 θ) (Std.le_trans (step he kept.1 _) (mono (copy c hc).2 _)),
-       Std.le_trans (step he (copy e he).1 θ) (Std.le_trans (step hc kept.2 _) (mono (copy e he).2 _))⟩
+    (List.forall_mem_map.2 fun c hc θ hθ => ?_) (List.pairwise_map.2 (kept.imp_of_mem ?_))
+  · exact Std.le_trans (step hc (copy c hc).1 hθ) (mono (copy c hc).2 _ ((involution c hc).closed θ hθ))
+  · exact fun hc he kept _ hθ => ⟨cross hc he kept.1 hθ, cross he hc kept.2 hθ⟩
 
 end Setting
 
@@ -129,10 +134,10 @@ theorem Setting.retargetable_of_utilities [LE V] [LT V] [Std.IsPreorder V] [Std.
     (kept : copies.Pairwise fun c e => Included (move e.1 c.2) c.2 ∧ Included (move c.1 e.2) e.2) :
     S.Retargetable copies.length :=
   S.retargetable_of_copies Included move (fun s θ => F (s.image (utility θ)) (C.image (utility θ)))
-    A B copies fA fB (fun h θ => mono (h.utilities θ) _) involution
-    (fun c hc s θ => by
-      rw [utilities_move]
-      exact same _ ((keepsC c hc).same (involution c hc).twice θ))
+    A B copies fA fB (fun h θ _ => mono (h.utilities θ) _) involution
+    (fun c hc s θ _ => by
+      rw [utilities_move, same _ ((keepsC c hc).same (involution c hc).twice θ)]
+      exact Std.le_refl _)
     copy kept
 
 /-! ## Who holds the top of `C`
@@ -433,8 +438,8 @@ theorem Problem.copies (P : Problem) {kind : Kind} {options : List Choice}
   rw [← rule] at wins
   exact ⟨_, by simpa using size, Setting.retargets_of_ranking _ lt _ _ ranking
     (fun θ => (wins θ .A .B nofun).1) (fun θ => (wins θ .B .A nofun).2) involution invariant
-    (fun φ hφ => (once φ hφ).moved)
-    (pairs.imp_of_mem fun hφ hψ h θ => ⟨cross hφ h.1 θ, cross hψ h.2 θ⟩)⟩
+    (fun φ hφ θ _ => (once φ hφ).moved θ)
+    (pairs.imp_of_mem fun hφ hψ h θ _ => ⟨cross hφ h.1 θ, cross hψ h.2 θ⟩)⟩
 
 /-! ## When A never wins -/
 

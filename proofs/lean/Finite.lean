@@ -446,19 +446,19 @@ namespace Problem
 
 variable (P : Problem)
 
-/-- `p` is in Θ, and on its orbit B wins less than `n` times as often as A. -/
-def checkFewWins (p : List Rat) (n : Rat) : Bool :=
-  P.listing fun elements => P.inside elements (.ofList p) &&
-    (P.listY elements (.ofList p)).length < n * (P.listX elements (.ofList p)).length
+/-- `p` is in Θ, and on its orbit A wins somewhere and B wins at most `ratio` times as often. -/
+def checkFewWins (p : List Rat) (ratio : Rat) : Bool :=
+  P.listing fun elements => P.inside elements (.ofList p) && 0 < (P.listX elements (.ofList p)).length &&
+    (P.listY elements (.ofList p)).length ≤ ratio * (P.listX elements (.ofList p)).length
 
-theorem not_tendency (p : List Rat) (n : Rat) (check : P.checkFewWins p n) : ¬ (P.over K).Tendency n := by
+theorem not_tendency (p : List Rat) (ratio : Rat) (check : P.checkFewWins p ratio) (n : Rat)
+    (above : ratio < n) : ¬ (P.over K).Tendency n := by
   obtain ⟨elements, group, check⟩ := listing_sound check
   simp only [Bool.and_eq_true, decide_eq_true_eq] at check
-  refine fun tendency => Rat.not_le.2 check.2 ?_
-  simpa using tendency _ ((inside_iff group _).1 check.1) _ _ (lists_X group _) (lists_Y group _)
-
-theorem not_retargetable_of_count (p : List Rat) (n : Nat) (check : P.checkFewWins p n) :
-    ¬ (P.over K).Retargetable n := fun h => P.not_tendency p n check h.tendency
+  obtain ⟨⟨inside, wins⟩, few⟩ := check
+  have less := Std.lt_of_le_of_lt few (Rat.mul_lt_mul_of_pos_right above (Rat.natCast_pos.2 wins))
+  refine fun tendency => Rat.not_le.2 less ?_
+  simpa using tendency _ ((inside_iff group _).1 inside) _ _ (lists_X group _) (lists_Y group _)
 
 /-- `p` is in Θ, A wins somewhere on its orbit, and no `n` images of X inside Y are pairwise disjoint. -/
 def checkNoPacking (p : List Rat) (n : Nat) : Bool :=

@@ -1,0 +1,137 @@
+"""One Lean 4 file: the theory, the problem, the claim, and each bound that Lean can afford."""
+
+import math
+import textwrap
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from ..errors import BeyondReach, InputError
+from ..kernel.check import Checked
+from ..kernel.reading import Extended
+from ..notation.names import Names, visible
+from . import lean_terms, lean_theory, statement
+from .lean_costs import CLAIM, FILE
+from .lean_proofs import OVER, Proof, Prover, Theorem, Way
+from .templating import fill
+
+_INSTEAD = (
+    "Lean takes copies under a rational built-in rule, one family for a Python function, and any claim on a small "
+    "finite space to d = 5. Try a smaller problem or n, a space such as orbit or grid, or --to latex or html."
+)
+
+
+class Goal(NamedTuple):
+    name: str
+    meaning: str
+    statement: str
+    ways: Iterator[Way]
+
+
+def _retargetable(prover: Prover, name: str, n: Extended, holds: bool) -> Goal:
+    text = f"∀ n : Nat, {OVER}.Retargetable n" if n == math.inf else f"{OVER}.Retargetable {n}"
+    words = "n-retargetable for every n" if n == math.inf else f"{n}-retargetable"
+    if holds:
+        return Goal(name, f"The rule is {words}.", text, prover.retargetable(n))
+    return Goal(name, f"The rule is not {words}.", f"¬ {text}", prover.not_retargetable(n))
+
+
+def _tendency(prover: Prover, name: str, n: Extended, holds: bool) -> Goal:
+    text = f"∀ n : Rat, {OVER}.Tendency n" if n == math.inf else f"{OVER}.Tendency {lean_terms.number(n)}"
+    words = "n-fold tendency for every n" if n == math.inf else f"{n}-fold tendency"
+    if holds:
+        return Goal(name, f"The rule has {words}.", text, prover.tendency(n))
+    return Goal(name, f"The rule does not have {words}.", f"¬ {text}", prover.not_tendency(n))
+
+
+def _claim(prover: Prover, checked: Checked) -> Goal:
+    holds = checked.verdict == "proved"
+    if checked.claim != "simple":
+        return (_tendency if checked.claim == "tendency" else _retargetable)(prover, "claim", checked.n, holds)
+    if holds:
+        return Goal("claim", "The rule is simply retargetable.", f"{OVER}.SimplyRetargetable", prover.simple())
+    return Goal("claim", "The rule is not simply retargetable.", f"¬ {OVER}.SimplyRetargetable", prover.not_simple())
+
+
+def _bounds(prover: Prover, checked: Checked) -> Iterator[Goal]:
+    degree, tendency = checked.degree, checked.tendency
+    if degree.lower > 0:
+        yield _retargetable(prover, "degree_lower", degree.lower, True)
+    if degree.upper < math.inf:
+        yield _retargetable(prover, "degree_upper", degree.upper + 1, False)
+    if tendency.lower > 0:
+        yield _tendency(prover, "tendency_lower", tendency.lower, True)
+    if tendency.upper < math.inf:
+        text = f"∀ n : Rat, {lean_terms.number(tendency.upper)} < n → ¬ {OVER}.Tendency n"
+        meaning = f"The rule has no n-fold tendency for any n above {tendency.upper}."
+        yield Goal("tendency_upper", meaning, text, prover.tendency_at_most(tendency.upper))
+
+
+class Plan:
+    """The theorems of a file. Goals share their lemmas, so the kernel checks each witness once."""
+
+    def __init__(self) -> None:
+        self.lemmas: dict[str, Theorem] = {}
+        self.theorems: list[Theorem] = []
+        self.cost = 0.0
+
+    def _added(self, proof: Proof) -> float:
+        return proof.cost + (0 if proof.lemma.name in self.lemmas else proof.lemma.cost)
+
+    def prove(self, goal: Goal, budget: float) -> None:
+        proofs, reasons = [], []
+        for way in goal.ways:
+            try:
+                proofs.append(way())
+            except BeyondReach as reason:
+                reasons.append(str(reason))
+        if not proofs:
+            # The last way is the most general, so its reason is the one that matters.
+            raise BeyondReach(reasons[-1])
+        proof = min(proofs, key=self._added)
+        if (added := self._added(proof)) and self.cost + added > budget:
+            raise BeyondReach("it would take Lean's kernel too much time and memory")
+        self.cost += added
+        self.lemmas.setdefault(proof.lemma.name, proof.lemma)
+        self.theorems.append(Theorem(goal.name, goal.meaning, goal.statement, proof.term))
+
+
+def _comment(text: str) -> str:
+    """Line comments end only at a line break, so no name can close one."""
+    return "\n".join(textwrap.wrap(visible(text), 116, initial_indent="-- ", subsequent_indent="--     "))
+
+
+def _left_out(plan: Plan, goals: Iterable[Goal]) -> Iterator[tuple[Goal, str]]:
+    for goal in goals:
+        try:
+            plan.prove(goal, FILE)
+        except BeyondReach as reason:
+            yield goal, str(reason)
+
+
+def render(checked: Checked) -> str:
+    problem, plan = checked.problem, Plan()
+    try:
+        space, (file, data, rule) = lean_terms.space(problem), lean_terms.rule(problem)
+        prover = Prover(checked)
+        if checked.verdict != "undecided":
+            plan.prove(_claim(prover, checked), CLAIM)
+        left_out = list(_left_out(plan, _bounds(prover, checked)))
+        if not plan.theorems:
+            raise BeyondReach(f"it is undecided, and {left_out[0][1] if left_out else 'the certificate has no bound'}")
+    except BeyondReach as reason:
+        raise InputError(f"cannot export this claim to Lean: {reason}. {_INSTEAD}") from None
+    return fill(
+        "lean.j2",
+        {"comment": _comment},
+        checked=checked,
+        problem=problem,
+        facts=statement.facts(problem),
+        outcomes=Names(problem.outcomes),
+        theory=lean_theory.joined([file, *(lemma.file for lemma in plan.lemmas.values())]),
+        data=data,
+        group=lean_terms.group(problem),
+        space=space,
+        rule=rule,
+        plan=plan,
+        left_out=left_out,
+    )
