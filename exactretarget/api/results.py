@@ -72,6 +72,11 @@ class Result:
     def __str__(self) -> str:
         return self._report().text()
 
+    def _repr_html_(self) -> str:
+        from ..exports import html
+
+        return html.fragment(self._checked, self.assumptions)
+
     def __repr__(self) -> str:
         degree, tendency = map(explain.between, (self.degree, self.tendency))
         return f"<Result {self.verdict}: degree {degree}, tendency {tendency}>"

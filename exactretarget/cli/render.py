@@ -108,8 +108,7 @@ def show_orbit(orbit: Orbit) -> None:
         say("No point of this orbit lies inside the space.")
         return
     if listed := orbit._table:
-        header = [*listed.outcomes, *["f(A)", "f(B)"][: len(listed.rows[0].values)], "winner"]
-        table(header, ([*row.cells, *row.values, row.verdict] for row in listed.rows), COLOURS)
+        table(listed.headings, (row.texts for row in listed.rows), COLOURS)
     counts = f"B wins at {short(orbit.B)}, A at {short(orbit.A)}, and neither at {short(orbit.tie)}"
     ratio = f"The ratio is {short(orbit.ratio)}{', since A never wins here' * (not orbit.A)}."
     say(f"The orbit has {plural(orbit.size, 'point')} inside the space: {counts}. {ratio}", "bold")

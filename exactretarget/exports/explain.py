@@ -56,6 +56,12 @@ def lower_degree(checked: Checked) -> Found | None:
     return next(found, None)
 
 
+def lower_tendency(checked: Checked) -> Found | None:
+    """The evidence for the tendency, where it does not just follow from the degree's."""
+    implied = checked.degree.lower if lower_degree(checked) else 0
+    return next((pair for pair in checked.findings if pair[1].tendency.lower == checked.tendency.lower > implied), None)
+
+
 def witnesses(checked: Checked) -> Iterator[Permutation]:
     if found := lower_degree(checked):
         yield from found[1].permutations
@@ -129,9 +135,8 @@ def _lower_bounds(checked: Checked) -> Iterator[Section]:
             for a, b in finding.pairs[:_SHOWN]
         ]
         yield Section("Why every n works" if n == "inf" else f"Why the degree is at least {n}", sentences, items)
-    for kind, finding in checked.findings:
-        if finding.tendency.lower == checked.tendency.lower > (found[1].degree.lower if found else 0):
-            yield Section(f"Why the tendency is at least {short(finding.tendency.lower)}", [_WHY[kind]])
+    if found := lower_tendency(checked):
+        yield Section(f"Why the tendency is at least {short(checked.tendency.lower)}", [_WHY[found[0]]])
 
 
 def _upper_bounds(checked: Checked) -> Iterator[Section]:
@@ -140,7 +145,7 @@ def _upper_bounds(checked: Checked) -> Iterator[Section]:
         runs, count = finding.point, finding.count
         if runs is None or count is None:
             continue
-        at = orbit_table.parameter(problem, expand(runs)) if problem.d <= 12 else Names(problem.outcomes).point(runs)
+        at = orbit_table.parameter_of_runs(problem, runs)
         sentences = [f"The orbit of {at} counts (B, A, tie) = ({', '.join(map(short, count))})."]
         if kind == "clique" and finding.permutations:
             images = plural(len(finding.permutations), "image")

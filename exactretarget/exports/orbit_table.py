@@ -29,11 +29,19 @@ class Row:
     values: tuple[str, ...]  # f(A) and f(B), where they are known
     verdict: str
 
+    @property
+    def texts(self) -> list[str]:
+        return [*self.cells, *self.values, self.verdict]
+
 
 @dataclass(frozen=True)
 class OrbitTable:
     outcomes: list[str]
     rows: list[Row]
+
+    @property
+    def headings(self) -> list[str]:
+        return [*self.outcomes, *["f(A)", "f(B)"][: len(self.rows[0].values)], "winner"]
 
 
 def rounded(value: Number, places: int = 3) -> str:
@@ -79,6 +87,11 @@ def parameter(problem: Problem, point: Point) -> str:
     names = Names(problem.outcomes)
     atoms = [(weight, names.point(compress(vector))) for weight, vector in problem.space.atoms(point)]
     return " + ".join(text if weight == 1 else f"{short(weight)}·{text}" for weight, text in atoms)
+
+
+def parameter_of_runs(problem: Problem, runs: Runs) -> str:
+    coded = problem.space.kind == "distribution"
+    return parameter(problem, expand(runs)) if coded else Names(problem.outcomes).point(runs)
 
 
 def build(problem: Problem, runs: Runs, count: Count, evaluate: Evaluate | None = None) -> OrbitTable | None:
