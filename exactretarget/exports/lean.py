@@ -2,7 +2,7 @@
 
 import math
 import textwrap
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..errors import BeyondReach, InputError
@@ -10,13 +10,13 @@ from ..kernel.check import Checked
 from ..kernel.reading import Extended
 from ..notation.names import Names, visible
 from . import lean_terms, lean_theory, statement
-from .lean_costs import CLAIM, FILE
+from .lean_costs import CLAIM, FILE, SLIGHT
 from .lean_proofs import OVER, Proof, Prover, Theorem, Way
 from .templating import fill
 
 _INSTEAD = (
-    "Lean takes copies under a rational built-in rule, one family for a Python function, and any claim on a small "
-    "finite space to d = 5. Try a smaller problem or n, a space such as orbit or grid, or --to latex or html."
+    "Lean takes copies under the built-in rules but boltzmann and bandit, one family for a Python function, "
+    "and a finite space to d = 5. Try a smaller problem or n, a space such as orbit or grid, or --to latex or html."
 )
 
 
@@ -88,7 +88,7 @@ class Plan:
             # The last way is the most general, so its reason is the one that matters.
             raise BeyondReach(reasons[-1])
         proof = min(proofs, key=self._added)
-        if (added := self._added(proof)) and self.cost + added > budget:
+        if (added := self._added(proof)) > SLIGHT and self.cost + added > budget:
             raise BeyondReach("it would take Lean's kernel too much time and memory")
         self.cost += added
         self.lemmas.setdefault(proof.lemma.name, proof.lemma)
@@ -100,22 +100,18 @@ def _comment(text: str) -> str:
     return "\n".join(textwrap.wrap(visible(text), 116, initial_indent="-- ", subsequent_indent="--     "))
 
 
-def _left_out(plan: Plan, goals: Iterable[Goal]) -> Iterator[tuple[Goal, str]]:
-    for goal in goals:
-        try:
-            plan.prove(goal, FILE)
-        except BeyondReach as reason:
-            yield goal, str(reason)
-
-
 def render(checked: Checked) -> str:
-    problem, plan = checked.problem, Plan()
+    problem, plan, left_out = checked.problem, Plan(), []
     try:
         space, (file, data, rule) = lean_terms.space(problem), lean_terms.rule(problem)
         prover = Prover(checked)
         if checked.verdict != "undecided":
             plan.prove(_claim(prover, checked), CLAIM)
-        left_out = list(_left_out(plan, _bounds(prover, checked)))
+        for goal in _bounds(prover, checked):
+            try:
+                plan.prove(goal, FILE)
+            except BeyondReach as reason:
+                left_out.append((goal, str(reason)))
         if not plan.theorems:
             raise BeyondReach(f"it is undecided, and {left_out[0][1] if left_out else 'the certificate has no bound'}")
     except BeyondReach as reason:

@@ -1,4 +1,4 @@
-"""What Lean's kernel can afford. A unit is roughly a second; the divisors are fitted to docs/lean.md."""
+"""What Lean's kernel can afford. A unit is roughly a second; the divisors are fitted to measured runs."""
 
 from collections.abc import Collection, Sequence
 from functools import cached_property
@@ -12,8 +12,9 @@ from ..kernel.options import A
 from ..kernel.problem import Function, Problem, Table
 from ..kernel.tree import Tree
 
-CLAIM = 65  # for the claim alone
-FILE = 30  # bounds are added while the whole file stays below this
+CLAIM = 60  # for the claim alone
+FILE = 45  # bounds are added while the whole file stays below this
+SLIGHT = 1  # a bound that costs no more than this is always added
 MAX_GROUP = 120
 _MAX_SEARCH = 50_000
 
@@ -104,15 +105,15 @@ class Costs:
 
     def options(self) -> float:
         """Comparing the options of A with those of B."""
-        return max(self.d, len(self.problem.listed)) ** 2 / 1200
+        return max(self.d, len(self.problem.listed)) ** 2 / 5000
 
     def copies(self, family: Sequence[Permutation]) -> float:
         options, n = self.problem.listed, len(family)
         terms = max(self.d, len(options), sum(len(o.vector) for o in options))
         in_a = sum(len(o.vector) for o in options if o.side in A)
         swaps = max(map(len, family)) // 2
-        each = terms / 250 + (in_a * len(options) + terms * swaps + self._atoms**2) / 1000
-        return self.options() + n * each + n * n * in_a * swaps / 1000
+        each = (terms + self._atoms**2) / 1000 + (in_a * len(options) + terms * swaps) / 3000
+        return self.options() + n * each + n * n * (10 + in_a * swaps) / 3000
 
     def closure(self) -> float:
         group = self.problem.group
