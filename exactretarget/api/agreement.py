@@ -1,20 +1,33 @@
 """Whether a valid certificate is about the problem, and the function, that the user has in hand."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from ..errors import InvalidCertificate
+from ..formats.problems import Source
+from ..kernel.options import Option, read_options
 from ..kernel.problem import Function, Problem
 from ..kernel.tree import Tree
 
 
-def require_same_problem(found: Problem, expected: Problem) -> None:
+def _options(source: Source, expected: Problem, found: Problem) -> Sequence[Option]:
+    """An MDP's are derived only if the certificate lists them, for the sake of their weights and marks."""
+    if found.mdp is None or found.unlisted or found.mdp != expected.mdp:
+        return expected.options
+    from ..formats.mdp_options import with_options
+
+    return read_options(with_options(source, expected).document["options"], expected.d)
+
+
+def require_same_problem(found: Problem, source: Source) -> None:
     """Titles and a function's name may differ."""
+    expected = source.problem()
     functions = isinstance(found.rule, Function) and isinstance(expected.rule, Function)
     parts = {
         "outcomes differ": found.outcomes == expected.outcomes,
         "rule differs": functions or found.rule == expected.rule,
-        "options differ": found.options == expected.options,
+        "MDP differs": found.mdp == expected.mdp,
+        "options differ": found.options == _options(source, expected, found),
         "group differs": found.group == expected.group,
         "space differs": found.space == expected.space,
     }
@@ -30,11 +43,13 @@ def require_same_function(problem: Problem, function: Callable[..., Any]) -> lis
 
     if not isinstance(problem.rule, Function):
         raise InvalidCertificate("the certificate is about a built-in rule, not about a function")
+    if problem.rule.seen is None:
+        return []
     caller, seen = Caller(problem, function), problem.rule.seen
     if isinstance(seen, Tree):
         point = disagreement(caller, seen)
     else:
-        point = next((p for p, verdict in (seen or {}).items() if caller.verdict(p) != verdict), None)
+        point = next((p for p, verdict in seen.items() if caller.verdict(p) != verdict), None)
     if point is not None:
         raise InvalidCertificate(
             f"the function has changed: at {caller.theta(point)} the certificate's winner is "

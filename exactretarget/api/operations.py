@@ -98,7 +98,7 @@ def check(
     except Refused as refusal:
         raise InvalidCertificate(str(refusal)) from None
     if expected is not None:
-        require_same_problem(checked.problem, expected.problem())
+        require_same_problem(checked.problem, expected)
         rule = rule or expected.function
     assumptions = checked.problem.assumptions if rule is None else require_same_function(checked.problem, rule)
     return Result(checked, certificate, assumptions)
@@ -108,13 +108,13 @@ def survey(problem: Problem, at: Runs | None, executor: "Executor | None") -> Or
     from ..search.counting import Surveyor
 
     with place(problem._path):
-        surveyor = Surveyor(problem._source)
-        runs = surveyor.start(at)
         try:
+            surveyor = Surveyor.prepare(problem._source)
+            runs = surveyor.start(at)
             count = surveyor.count(runs, executor)
             return Orbit(count, orbit_table.build(surveyor.problem, runs, count, surveyor.values))
         except TooLarge as limit:
-            raise BeyondReach(f"{limit}. Try a point with more equal coordinates.") from None
+            raise BeyondReach(f"{limit}. Try a smaller problem, or a point with more equal coordinates.") from None
 
 
 def orbit(problem: Problem | Place, at: Iterable[Any] | None = None, *, executor: "Executor | None" = None) -> Orbit:

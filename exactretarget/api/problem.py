@@ -41,7 +41,7 @@ class Problem:
     """A rule, two sets of options A and B, a space and a group. The keywords are a problem file's keys.
 
     `rule` is one of `exactretarget.rules`, or a function f(X, u). `space` may also be sympy relations, and
-    `group` a sympy `PermutationGroup`.
+    `group` a sympy `PermutationGroup`. In `mdp`, "transitions" may be a networkx graph or a Gymnasium environment.
     """
 
     def __init__(
@@ -49,13 +49,14 @@ class Problem:
         *,
         outcomes: Iterable[str] | Mapping[str, Any] | None = None,
         A: Iterable[str] | None = None,
-        B: Iterable[str] | None = None,
+        B: Iterable[str] | str | None = None,
         other: Iterable[str] | None = None,
         options: Mapping[str, Any] | None = None,
         multiplicity: Mapping[str, Any] | None = None,
         rule: _Rule | Function | Mapping[str, Any] | str | None = None,
         space: Any = None,
         group: Any = None,
+        mdp: Any = None,
         title: str | None = None,
     ) -> None:
         given = {key: value for key, value in locals().items() if key != "self" and value is not None}

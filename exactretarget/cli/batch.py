@@ -35,6 +35,8 @@ class Batch:
             self._fail(UNDECIDED if isinstance(error, BeyondReach) else BAD_INPUT, str(error), name)
         except BrokenPipeError:
             raise typer.Exit(141) from None  # as a shell reports SIGPIPE
+        except typer.Exit:
+            raise
         except Exception as error:
             traceback.print_exc()
             self._fail(CRASH, f"exactretarget failed, through no fault of the input: {error!r}", name)

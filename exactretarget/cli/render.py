@@ -47,8 +47,12 @@ def json_line(fields: Json) -> None:
     print(json.dumps(fields), flush=True)
 
 
+def remark(message: str) -> None:
+    print(visible(message), file=sys.stderr, flush=True)
+
+
 def complain(message: str) -> None:
-    print(f"error: {visible(message)}", file=sys.stderr, flush=True)
+    remark(f"error: {message}")
 
 
 def result_fields(result: Result) -> Json:

@@ -41,9 +41,9 @@ def _mass(value: object) -> Number:
 
 
 class _Catalogue:
-    def __init__(self, written: object, names: Names) -> None:
-        self.names = names
-        self.vectors: dict[str, Vector] = {}
+    def __init__(self, written: object, names: Names, derived: Mapping[str, Vector] | None) -> None:
+        self.names = names if derived is None else Names([])  # an MDP's states are not options
+        self.vectors = dict(derived or {})
         with place("options"):
             table = values.table(written)
         for name, value in table.items():
@@ -140,8 +140,10 @@ def _sides(
     return sides
 
 
-def read_options(data: Mapping[str, Any], names: Names, rule: WrittenRule) -> list[Option]:
-    catalogue = _Catalogue(data.get("options", {}), names)
+def read_options(
+    data: Mapping[str, Any], names: Names, rule: WrittenRule, derived: Mapping[str, Vector] | None = None
+) -> list[Option]:
+    catalogue = _Catalogue(data.get("options", {}), names, derived)
     lists = {}
     for key in ("A", "B", "other"):
         written = data.get(key, []) if key == "other" else values.needed(data, key, '["ghost"]')

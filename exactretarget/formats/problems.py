@@ -14,12 +14,13 @@ from ..notation.names import Names
 from ..notation.numbers import exact, read_whole
 from . import values
 from .groups import read_group
+from .mdps import read_mdp
 from .options import read_options
 from .rules import WrittenRule, read_rule
 from .spaces import read_space
 from .tables import read_table
 
-KEYS = ("title", "outcomes", "A", "B", "other", "options", "multiplicity", "rule", "space", "group")
+KEYS = ("title", "outcomes", "A", "B", "other", "options", "multiplicity", "rule", "space", "group", "mdp")
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,9 @@ class Source:
     document: Json
     function: Callable[..., Any] | None  # None for a built-in rule, and when the rule is left open
     tables: tuple[Path, ...]
+    # These may name an MDP's options, so they wait until those are derived.
+    rule: WrittenRule
+    multiplicity: object
 
     def problem(self) -> Problem:
         try:
@@ -66,14 +70,17 @@ def read_source(written: Mapping[str, Any], folder: Path) -> Source:
     title = data.get("title", "")
     if not isinstance(title, str):
         raise InputError(f"title: found {quoted(title)}, expected text in quotes.")
-    outcomes = values.needed(data, "outcomes", '["ghost", "apple", "cherry"]')
-    with place("outcomes"):
-        names = _read_outcomes(outcomes)
+    if "mdp" in data:
+        names, mdp = read_mdp(data)
+    else:
+        outcomes, mdp = values.needed(data, "outcomes", '["ghost", "apple", "cherry"]'), None
+        with place("outcomes"):
+            names = _read_outcomes(outcomes)
     function = data["rule"] if callable(data.get("rule")) else None
     rule = _python_rule(function) if function or "rule" not in data else read_rule(data["rule"])
     options, rows, tables = [], None, []
     if rule.name == "table":
-        for key in ("other", "options", "multiplicity"):
+        for key in ("other", "options", "multiplicity", "mdp"):
             if data.get(key):
                 raise InputError(f"{key}: a table gives f(A) and f(B) itself, so this has no use. Remove it.")
         if "A" in data and "B" in data:
@@ -86,7 +93,7 @@ def read_source(written: Mapping[str, Any], folder: Path) -> Source:
             table = read_table(tables[0], list(names))
         rows = list(table)
         rule.document["values"] = [list(map(exact, pair)) for pair in table.values()]
-    else:
+    elif mdp is None:
         options = read_options(data, names, rule)
     document = {
         "title": title,
@@ -95,5 +102,6 @@ def read_source(written: Mapping[str, Any], folder: Path) -> Source:
         "rule": rule.document,
         "space": read_space(data.get("space", {}), names, rows),
         "group": read_group(data["group"], names) if "group" in data else None,
+        "mdp": mdp,
     }
-    return Source(document, function, tuple(tables))
+    return Source(document, function, tuple(tables), rule, data.get("multiplicity", {}))

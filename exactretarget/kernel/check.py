@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from . import reading
-from .evidence import best_case, clique, copies, counts, family, fractional, not_simple, packings, regions
+from .evidence import best_case, clique, copies, counts, family, fractional, loops, not_simple, packings, regions
 from .finding import Bounds, Finding
 from .limits import MAX_EVIDENCE, Refused, budget, require, within
 from .problem import Problem, read_problem
@@ -23,6 +23,7 @@ EVIDENCE: dict[str, Callable[[Problem, object], Finding]] = {
     "subset": copies.check_subset,
     "fractional": fractional.check_fractional,
     "best-case": best_case.check_best_case,
+    "loops": loops.check_loops,
     "count": counts.check_count,
     "census": counts.check_census,
     "packings": packings.check_packings,
@@ -35,6 +36,7 @@ EVIDENCE: dict[str, Callable[[Problem, object], Finding]] = {
     "not-closed": not_simple.check_not_closed,
     "not-simple": not_simple.check_not_simple,
 }
+_WITHOUT_OPTIONS = ("loops", "closed", "not-closed")
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,7 @@ class Checked:
 
 def establish(problem: Problem, evidence: object) -> tuple[str, Finding]:
     kind = reading.tag(evidence, "kind", EVIDENCE)
+    require(kind in _WITHOUT_OPTIONS or not problem.unlisted, f"{kind}: the MDP's options must be listed")
     try:
         with budget():
             return kind, EVIDENCE[kind](problem, evidence)

@@ -9,6 +9,7 @@ from typing import ClassVar
 from . import linear, reading
 from .group import Group, Point, read_group
 from .limits import MAX_LISTED, Refused, require, spend, within
+from .mdp import Mdp, read_mdp
 from .options import A, B, Cell, Option, find_cells, read_options
 from .reading import Number
 from .rules import BUILT_IN, BuiltIn, Entry, winner
@@ -47,6 +48,12 @@ class Problem:
     options: tuple[Option, ...]
     rule: Rule
     space: Space
+    mdp: Mdp | None = None
+
+    @property
+    def unlisted(self) -> bool:
+        """Whether the options are an MDP's, and have not been written out."""
+        return self.mdp is not None and not self.options
 
     @property
     def group(self) -> Group:
@@ -174,20 +181,34 @@ def _require_distinct_names(outcomes: Sequence[tuple[str, int | None]], options:
         require(int(match[2]) > (sizes.get(match[1]) or 0), "a name is also that of a block's outcome")
 
 
+def _require_derived(mdp: Mdp, options: Sequence[Option]) -> None:
+    derived = {vector: mdp.side(vector, first) for vector, first in mdp.first_actions().items()}
+    require(len(options) == len(derived), f"found {len(options)} options, but the MDP has {len(derived)}")
+    require(derived == {o.vector: o.side for o in options}, "the options, or their sides, are not the MDP's")
+    require(len({o.name for o in options} - {None}) == len(options), "each of an MDP's options needs its own name")
+
+
+def _require_suited(rule: Rule, options: Sequence[Option]) -> None:
+    require(not isinstance(rule, Table), "a table takes no options")
+    require(all(any(o.side in sides for o in options) for sides in (A, B)), "A or B is empty")
+    if isinstance(rule, BuiltIn):
+        rule.admit(options)
+    else:
+        require(all(o.weight == 1 and not o.mark for o in options), "a function takes no weights or marks")
+
+
 def read_problem(value: object) -> Problem:
-    data = reading.record(value, "title", "outcomes", "options", "rule", "space", "group")
+    data = reading.record(value, "title", "outcomes", "options", "rule", "space", "group", "mdp")
     outcomes = tuple(map(_read_outcome, reading.items(data["outcomes"])))
     require(outcomes, "there are no outcomes")
     d = sum(size or 1 for _, size in outcomes)
     space = read_space(data["space"], read_group(data["group"], d))
     options, rule = read_options(data["options"], d), _read_rule(data["rule"], space)
-    _require_distinct_names(outcomes, options)
-    if isinstance(rule, Table):
-        require(not options, "a table takes no options")
-    else:
-        require(all(any(o.side in sides for o in options) for sides in (A, B)), "A or B is empty")
-    if isinstance(rule, Function):
-        require(all(o.weight == 1 and not o.mark for o in options), "a function takes no weights or marks")
-    if isinstance(rule, BuiltIn):
-        rule.admit(options)
-    return Problem(reading.text(data["title"]), outcomes, options, rule, space)
+    mdp = None if data["mdp"] is None else read_mdp(data["mdp"], d)
+    require(mdp is None or not isinstance(rule, Table), "a table takes no MDP")
+    _require_distinct_names(outcomes, () if mdp else options)  # an MDP's option may be named after a state
+    if options or not (mdp or isinstance(rule, Table)):
+        _require_suited(rule, options)
+    if mdp and options:
+        _require_derived(mdp, options)
+    return Problem(reading.text(data["title"]), outcomes, options, rule, space, mdp)

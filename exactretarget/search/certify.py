@@ -49,7 +49,7 @@ def _observed(source: Source, ledger: Ledger) -> Source:
 def _confirm(source: Source, ledger: Ledger) -> None:
     """Run a traced function for real at every point that is held against it."""
     problem = ledger.problem
-    if source.function is None or problem.space.kind != "reals":
+    if source.function is None or problem.space.kind != "reals" or not ledger.accepted:
         return
     from .functions import Caller
 
@@ -89,13 +89,22 @@ def certify(source: Source, question: Question, timeout: float, progress: Progre
     ledger, point, interrupted = Ledger(source.problem(), question, progress), None, False
 
     def work() -> None:
-        nonlocal source, ledger, point
+        nonlocal source, point
         try:
             ledger.begin("looking for a point of the space")
             point = inhabitant(ledger.problem.space)
+            if mdp := ledger.problem.mdp:
+                from . import mdps
+
+                ledger.begin("looking for loops")
+                mdps.require_selected(mdp)
+                mdps.loops(ledger)
+                ledger.begin("listing the MDP's options")
+                source, ledger.problem = mdps.listed(source, ledger.problem)
+                ledger.notes.clear()
             if isinstance(ledger.problem.rule, Function):
                 observed = _observed(source, ledger)
-                ledger, source = Ledger(observed.problem(), question, progress), observed
+                source, ledger.problem = observed, observed.problem()
             search(ledger)
         except Settled:
             ledger.notes.clear()

@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from functools import partial
 from typing import Any, TypeVar
@@ -11,11 +11,14 @@ from ..errors import InputError
 from ..formats.problems import Source
 from ..kernel import linear, orbits
 from ..kernel.group import Group, Point, multinomial
-from ..kernel.limits import MAX_LISTED, MAX_WORK, Refused, budget, within
+from ..kernel.limits import MAX_LISTED, MAX_WORK, Refused, TooLarge, budget, within
 from ..kernel.orbits import Count
+from ..kernel.problem import Problem
 from ..kernel.reading import Number
+from ..kernel.rules import Optimal, winner
 from ..kernel.space import Runs, expand, tally
 from ..kernel.tree import Tree
+from ..notation import mixtures
 from ..notation.encoding import compress
 from .certify import require_rule
 from .inhabitant import inhabitant
@@ -43,23 +46,42 @@ def _spread(
 
 def _count_listed(source: Source, parts: Sequence[tuple[Point, Point]]) -> Counter[str]:
     """A part is some first coordinates, with the values that are left for the rest."""
-    surveyor = Surveyor(source)
+    surveyor = Surveyor(source, source.problem())
     points = (head + tail for head, rest in parts for tail in Group(len(rest)).orbit(rest))
     return Counter(surveyor.verdict(p) for p in points if linear.holds(surveyor.problem.space.where, p))
 
 
-def _heads(point: Point) -> list[tuple[Point, Point]]:
-    parts: list[tuple[Point, Point]] = [((), point)]
-    while max(multinomial(Counter(rest).values()) for _, rest in parts) > _QUICK_POINTS:
-        places = ((head, rest, rest.index(x)) for head, rest in parts for x in dict.fromkeys(rest))
-        parts = [((*head, rest[i]), rest[:i] + rest[i + 1 :]) for head, rest, i in places]
+def _heads(point: Point, most: int) -> list[tuple[Point, Point]]:
+    """Parts of at most that many points each."""
+    parts, waiting = [], list[tuple[Point, Point]]([((), point)])
+    while waiting:
+        head, rest = waiting.pop()
+        if multinomial(Counter(rest).values()) <= max(most, 1):
+            parts.append((head, rest))
+        else:
+            waiting += [((*head, rest[i]), rest[:i] + rest[i + 1 :]) for i in map(rest.index, dict.fromkeys(rest))]
     return parts
 
 
 class Surveyor:
-    def __init__(self, source: Source) -> None:
+    @staticmethod
+    def prepare(source: Source) -> "Surveyor":
+        """With an MDP's options listed, unless there are too many and policy iteration can do without."""
         require_rule(source)
-        self.source, self.problem = source, source.problem()
+        problem = source.problem()
+        if problem.mdp:
+            from . import mdps
+
+            try:
+                return Surveyor(*mdps.listed(source, problem))
+            except TooLarge:
+                if type(problem.rule) is not Optimal:
+                    raise
+                mdps.require_selected(problem.mdp)
+        return Surveyor(source, problem)
+
+    def __init__(self, source: Source, problem: Problem) -> None:
+        self.source, self.problem = source, problem
         self.verdict: Callable[[Point], str] = self.problem.verdict
         self.values: Callable[[Point], list[Any]] | None = None
         if source.function:
@@ -67,6 +89,11 @@ class Surveyor:
 
             caller = Caller(self.problem, source.function)
             self.verdict, self.values = caller.verdict, caller.values
+        elif problem.mdp and problem.unlisted:
+            from .policy_iteration import Planner
+
+            self.values = values = partial(mixtures.expectation, problem.space, Planner(problem.mdp).values)
+            self.verdict = lambda point: winner(*values(point))
 
     def start(self, at: Runs | None) -> Runs:
         space = self.problem.space
@@ -95,6 +122,9 @@ class Surveyor:
     def _large(self, counts: Counter[Number], executor: Executor | None) -> Counter[Any] | None:
         """Under all of S_d. None where the kernel's count by cells is the best method."""
         problem, size = self.problem, multinomial(counts.values())
+        if problem.unlisted:
+            within(size, MAX_LISTED, "the number of points for policy iteration")
+            return self._one_by_one(counts, size // 8, executor) if executor else None
         work = orbits.counting_work(problem, list(counts.values())) if problem.symmetric else size * 60
         if work <= _QUICK_WORK:
             return None
@@ -107,15 +137,17 @@ class Surveyor:
         if problem.symmetric and work <= MAX_WORK and (executor is None or work < size * problem.cost // 4):
             return None
         within(size, _MAX_POINTS // (1 + problem.d // 16), "the number of points to decide one by one")
-        return _spread(partial(_count_listed, self.source), _heads(tuple(counts.elements())), executor)
+        return self._one_by_one(counts, _QUICK_POINTS, executor)
+
+    def _one_by_one(self, counts: Counter[Number], most: int, executor: Executor | None) -> Counter[Any]:
+        return _spread(partial(_count_listed, self.source), _heads(tuple(counts.elements()), most), executor)
 
     def _small(self, runs: Runs) -> Count:
         if self.values is None:
             with budget():
                 return orbits.count(self.problem, runs)
         space = self.problem.space
-        distinct: Iterable[Point] = {frozenset(space.atoms(p)): p for p in space.orbit(expand(runs))}.values()
-        return Count.of(Counter(map(self.verdict, distinct)))
+        return Count.of(Counter(map(self.verdict, mixtures.distinct(space, space.orbit(expand(runs))))))
 
     def count(self, runs: Runs, executor: Executor | None = None) -> Count:
         space, counts = self.problem.space, tally(runs)

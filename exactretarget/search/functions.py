@@ -18,6 +18,7 @@ from ..kernel.options import A, B
 from ..kernel.problem import LETTERS, Problem
 from ..kernel.rules import winner
 from ..notation.encoding import compress
+from ..notation.mixtures import expectation
 from ..notation.names import Names
 from .scalars import Exact, Unknown, constant, on_long_float
 
@@ -180,8 +181,7 @@ class Caller:
 
     def values(self, point: Point) -> list[Any]:
         """f(A) and f(B) at a point of Θ; for a distribution, their expectations."""
-        atoms = [(weight, self.at(vector)) for weight, vector in self.problem.space.atoms(point)]
-        return [sum(weight * pair[side] for weight, pair in atoms) for side in (0, 1)]
+        return expectation(self.problem.space, self.at, point)
 
     def verdict(self, point: Point) -> str:
         return winner(*self.values(point))

@@ -4,10 +4,10 @@ import pytest
 
 from exactretarget.kernel.check import EVIDENCE, establish
 from exactretarget.kernel.limits import Refused
-from tests.kernel import lemma_cases, orbit_cases, split_cases
+from tests.kernel import lemma_cases, loop_cases, orbit_cases, split_cases
 from tests.support import kernel_problem
 
-MODULES = (lemma_cases, orbit_cases, split_cases)
+MODULES = (lemma_cases, loop_cases, orbit_cases, split_cases)
 ACCEPTED = [case for module in MODULES for case in module.ACCEPTED]
 REFUSED = [case for module in MODULES for case in module.REFUSED]
 

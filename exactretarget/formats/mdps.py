@@ -1,0 +1,133 @@
+"""The [mdp] table, with the keys A and B that go with it."""
+
+import warnings
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from ..errors import InputError, place, quoted, unknown
+from ..kernel.linear import Vector
+from ..notation import encoding
+from ..notation.encoding import Json
+from ..notation.names import Names
+from ..notation.numbers import exact, read_number, read_whole
+from . import values
+
+Actions = dict[str, Vector]
+_PARAMETERS = {"discounted": ("discount", "0.9"), "final-state": ("horizon", "10")}
+
+
+def _name(value: object) -> str:
+    """States and actions are often just numbered."""
+    return str(value) if type(value) is int else values.name(value)
+
+
+def _named(value: object) -> dict[str, Any]:
+    return values.table({_name(key): item for key, item in value.items()} if isinstance(value, Mapping) else value)
+
+
+def _position(what: str, value: object, known: Mapping[str, int]) -> int:
+    if _name(value) not in known:
+        raise unknown(what, _name(value), known)
+    return known[_name(value)]
+
+
+def _row(value: object, states: Mapping[str, int]) -> Vector:
+    row = {}
+    for target, written in (_named(value) if isinstance(value, Mapping) else {_name(value): 1}).items():
+        with place(target if target in states else None):
+            row[_position("state", target, states)] = probability = read_number(written)
+            if probability < 0:
+                raise InputError(f"found {probability}, expected a probability of at least 0.")
+    if (total := sum(row.values())) != 1:
+        raise InputError(f'the probabilities sum to {total}, not 1. Write thirds and the like exactly: "1/3".')
+    return tuple(sorted((state, probability) for state, probability in row.items() if probability))
+
+
+def _actions(state: str, value: object, states: Mapping[str, int]) -> Actions:
+    with place(f"mdp.transitions.{state}"):
+        written = _named(value) if isinstance(value, Mapping) else {_name(t): t for t in values.sequence(value)}
+    found = {}
+    for action, row in written.items():
+        with place(f"mdp.transitions.{state}" + f".{action}" * isinstance(value, Mapping)):
+            found[action] = _row(row, states)
+    return found
+
+
+def _with_transitions(value: object) -> dict[str, Any]:
+    """A networkx graph or a Gymnasium environment may stand for the transitions, and then suggests the start."""
+    keys = ["start", "criterion", "discount", "horizon", "compare", "transitions"]
+    data = values.table(value if isinstance(value, Mapping) or _is_plain(value) else {"transitions": value}, keys)
+    model = values.needed(data, "transitions", '{ s = ["s"] }')
+    if isinstance(model, Mapping) or _is_plain(model):
+        return data
+    from . import environments, graphs
+
+    start = _name(data["start"]) if "start" in data else None
+    imported = (environments.from_environment if hasattr(model, "unwrapped") else graphs.from_networkx)(model, start)
+    if imported.changes:
+        warnings.warn(" ".join(imported.changes), stacklevel=6)
+    return {**data, "transitions": imported.transitions, "start": imported.start}
+
+
+def _is_plain(value: object) -> bool:
+    return not hasattr(value, "unwrapped") and not hasattr(value, "edges")
+
+
+def _criterion(data: Mapping[str, Any]) -> Json:
+    with place("mdp"):
+        written = values.needed(data, "criterion", '"average"')
+    with place("mdp.criterion"):
+        criterion = values.spelling(written, "criterion", ["average", *_PARAMETERS])
+    found = {"criterion": criterion}
+    for owner, (key, example) in _PARAMETERS.items():
+        if owner == criterion:
+            with place("mdp"):
+                written = values.needed(data, key, example)
+            with place(f"mdp.{key}"):
+                number = read_whole(written) if key == "horizon" else read_number(written)
+                if key == "discount" and not 0 <= number < 1:
+                    raise InputError(f'found {number}, expected at least 0 and below 1. For 1, use "average".')
+                found[key] = exact(number)
+        elif key in data:
+            raise InputError(f'mdp.{key}: it goes with criterion = "{owner}" only. Remove it.')
+    return found
+
+
+def _selection(keys: Mapping[str, Any], key: str, what: str, known: Sequence[str]) -> list[int] | str:
+    written = values.needed(keys, key, '["safe"]')
+    with place(key):
+        if key == "B" and isinstance(written, str) and written.casefold() == "rest":
+            return "rest"
+        positions = {name: i for i, name in enumerate(known)}
+        found = sorted({_position(what, item, positions) for item in values.sequence(written)})
+        if not found:
+            raise InputError(f"the list is empty, so it selects nothing. Name at least one {what}.")
+        return found
+
+
+def read_mdp(keys: Mapping[str, Any]) -> tuple[Names, Json]:
+    for key in ("outcomes", "options", "other"):
+        if key in keys:
+            raise InputError(f"{key}: [mdp] takes its place, since options are derived from the states. Remove it.")
+    with place("mdp"):
+        data = _with_transitions(keys["mdp"])
+        written_start = values.needed(data, "start", '"s"')
+    with place("mdp.transitions"):
+        transitions = _named(data["transitions"])
+    states = {state: i for i, state in enumerate(transitions)}
+    actions = [_actions(state, value, states) for state, value in transitions.items()]
+    with place("mdp.start"):
+        start = _position("state", written_start, states)
+    with place("mdp.compare"):
+        compare = values.spelling(data.get("compare", "first-action"), "comparison", ["first-action", "destination"])
+    if compare == "first-action" and not actions[start]:
+        raise InputError(f"mdp.start: {quoted(written_start)} has no action to compare. Start somewhere else.")
+    known = ("state", list(states)) if compare == "destination" else ("first action", list(actions[start]))
+    document = {
+        **_criterion(data),
+        "start": start,
+        "compare": compare,
+        **{key: _selection(keys, key, *known) for key in "AB"},
+        "actions": [[[name, encoding.vector(row)] for name, row in rows.items()] for rows in actions],
+    }
+    return Names([(state, None) for state in states]), document
