@@ -11,6 +11,7 @@ from ..kernel.limits import Refused, budget
 from ..kernel.orbits import Count
 from ..kernel.space import Runs
 from ..notation.encoding import compress
+from ..notation.mixtures import distinct
 from . import explain, orbit_table, refutation
 
 _MOST_IMAGES = 64
@@ -74,6 +75,8 @@ def _working_family(checked: Checked, X: set[Point], Y: set[Point]) -> Sequence[
 
 def argument(checked: Checked) -> Argument | None:
     problem = checked.problem
+    if problem.unlisted:
+        return None
     with budget():
         tight = [(f.point, f.count) for _, f in explain.tight(checked) if f.point and f.count]
         if (chosen := tight[0] if tight else _illustration(checked)) is None:
@@ -82,7 +85,5 @@ def argument(checked: Checked) -> Argument | None:
         table = orbit_table.build(problem, runs, count)
         if (sides := refutation.listed_sides(problem, runs)) is None:
             return Argument(runs, count, bool(tight), table)
-        # Coded points that are one distribution are shown once.
-        once = ({frozenset(problem.space.atoms(p)): p for p in sorted(side, reverse=True)} for side in sides)
-        X, Y = (list(side.values()) for side in once)
+        X, Y = (distinct(problem.space, sorted(side, reverse=True)) for side in sides)
         return Argument(runs, count, bool(tight), table, X, Y, _working_family(checked, *sides) if X else ())

@@ -104,6 +104,8 @@ _WHY = {
     "block-copies": "B holds {n} of A, so the copies lemma applies (A.7, B.9). The i-th involution swaps:",
     "subset": "Every option of A is in B as well, so A never wins.",
     "best-case": "A does not win even when its own options are the best and B's the worst, so it never wins.",
+    "loops": "Each swap below exchanges A's one-state loops with others, and for each of those a policy reaches it "
+    "with probability 1 (Corollary D.12).",
     "never-wins": "Every path of the rule's decision tree on which A would win is impossible inside Θ.",
     "family": "These permutations meet items 1 to 3 at every θ, as shown on the rule's decision tree.",
     "packings": "Items 1 to 3 were checked point by point on every orbit.",

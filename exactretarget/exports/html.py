@@ -9,7 +9,7 @@ from ..kernel.group import Point
 from ..kernel.space import expand
 from ..notation.names import Names, visible
 from ..notation.numbers import short
-from . import explain, orbit_table
+from . import explain, mdp_picture, orbit_table
 from .argument import Argument, argument
 from .plane import RADIUS, Plane
 from .templating import fill
@@ -74,8 +74,9 @@ def _fill(template: str, checked: Checked, assumptions: Sequence[str]) -> str:
         at = orbit_table.parameter_of_runs(problem, shown.point)
         pictures = {"at": at, "bar": _bar(checked, shown), "columns": _columns(checked, shown)}
         pictures |= {"plane": _plane(checked, shown), "finite": problem.space.kind != "reals"}
+    drawn = problem.mdp and mdp_picture.picture(problem.mdp, Names(problem.outcomes))
     report = explain.report(checked, assumptions)
-    return fill(template, {"visible": visible, "short": short}, report=report, shown=shown, **pictures)
+    return fill(template, {"visible": visible, "short": short}, report=report, shown=shown, mdp=drawn, **pictures)
 
 
 def fragment(checked: Checked, assumptions: Sequence[str]) -> str:

@@ -15,7 +15,7 @@ from ..kernel.problem import Function, Problem, Table
 from ..kernel.space import expand
 from ..notation.encoding import compress
 from ..notation.names import Names
-from . import explain, orbit_table, refutation, tex
+from . import explain, orbit_table, refutation, statement, tex
 from .argument import argument
 from .templating import fill
 
@@ -44,7 +44,14 @@ def _setting(problem: Problem) -> dict[str, Any]:
         return tex.listing(itertools.chain(*lists), 3 * _MOST_OPTIONS)
 
     blocks = itertools.pairwise(names.starts)
+    mdp = problem.mdp
+    states = enumerate(mdp.actions if mdp and problem.d <= _MOST_ROWS else ())
     return {
+        "conventions": [pair for pair in statement.conventions(problem, mdp) if pair[1]] if mdp else [],
+        "transitions": [
+            (tex.name(names.outcome(s)), [(tex.name(action), tex.vector(names, row)) for action, row in actions])
+            for s, actions in states
+        ],
         "outcomes": tex.listing(itertools.chain(*(_stretch(names, *block) for block in blocks)), 40),
         "sets": {label: members(sides) for label, sides in (("A", A), ("B", B), ("other", OTHER))},
         "vectors": [(tex.name(o.name), tex.vector(names, o.vector)) for o in problem.options if o.name is not None],

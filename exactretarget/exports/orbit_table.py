@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 from ..kernel import exponentials
@@ -13,6 +14,7 @@ from ..kernel.problem import Problem, Table
 from ..kernel.reading import Number, ratio
 from ..kernel.rules import Boltzmann, BuiltIn, Entries, mass, winner
 from ..kernel.space import Runs, expand
+from ..notation import mixtures
 from ..notation.encoding import compress
 from ..notation.names import Names
 from ..notation.numbers import short
@@ -65,11 +67,10 @@ def values(problem: Problem, point: Point, evaluate: Evaluate | None = None) -> 
     elif isinstance(rule, Table):
         found = rule.rows[point]
     elif isinstance(rule, BuiltIn):
-        pairs = [
-            (w, boltzmann_shares(e, rule.temperature) if isinstance(rule, Boltzmann) else rule.values(e))
-            for w, e in ((w, problem.entries(vector)) for w, vector in problem.space.atoms(point))
-        ]
-        found = [sum(weight * pair[side] for weight, pair in pairs) for side in (0, 1)]
+        meaning = (
+            partial(boltzmann_shares, temperature=rule.temperature) if isinstance(rule, Boltzmann) else rule.values
+        )
+        found = mixtures.expectation(problem.space, lambda vector: meaning(problem.entries(vector)), point)
     else:
         return ()
     if isinstance(rule, Boltzmann):
@@ -98,9 +99,8 @@ def build(problem: Problem, runs: Runs, count: Count, evaluate: Evaluate | None 
     if not 0 < sum(count) <= MAX_ROWS or problem.d > MAX_COLUMNS:
         return None
     space = problem.space
-    distinct = {frozenset(space.atoms(p)): p for p in sorted(space.orbit(expand(runs)), reverse=True)}
     rows = []
-    for point in distinct.values():
+    for point in mixtures.distinct(space, sorted(space.orbit(expand(runs)), reverse=True)):
         columns = zip(*(vector for _, vector in space.atoms(point)), strict=True)
         verdict = winner(*evaluate(point)) if evaluate else problem.verdict(point)
         cells = [" | ".join(map(short, column)) for column in columns]

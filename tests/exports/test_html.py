@@ -12,7 +12,22 @@ from tests.exports.tools import AWKWARD
 from tests.support import PACMAN, kernel_problem
 
 OURS = "html head meta title style body main div p h1 h2 dl dt dd figure figcaption span b small svg path line text"
-OURS = {*OURS.split(), "circle", "table", "thead", "tbody", "tr", "th", "td", "ul", "li"}
+OURS = {
+    *OURS.split(),
+    "circle",
+    "table",
+    "thead",
+    "tbody",
+    "tr",
+    "th",
+    "td",
+    "ul",
+    "li",
+    "defs",
+    "marker",
+    "polygon",
+    "ellipse",
+}
 
 
 class Page(HTMLParser):
@@ -89,3 +104,10 @@ def test_a_large_orbit_is_summarised():
 def test_jupyter_shows_the_same():
     assert sample("pacman")._repr_html_() in page("pacman")
     assert html.escape(sample("traced").assumptions[0]) in sample("traced")._repr_html_()
+
+
+def test_an_mdp_is_drawn_with_a_and_b_marked():
+    states = [keys["class"] for tag, keys in Page(page("loops")).tags if tag == "ellipse"]
+    assert states == ["B first", "A", *["B"] * 6]
+    arrows = [keys["class"] for tag, keys in Page(page("first-action-mdp")).tags if tag == "path"]
+    assert (arrows.count("A"), arrows.count("B")) == (1, 5)
