@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from ..errors import InputError, quoted
-from . import bandits, conjectures, examples, montezuma, orbit_lemma, tables, theorems
+from . import bandits, conjectures, examples, mdps, montezuma, orbit_lemma, tables, theorems
 from .audit import Audit, Claim
 
 CLAIMS = [
@@ -21,6 +21,7 @@ CLAIMS = [
     conjectures.C_8,
     montezuma.C_9,
     montezuma.DQN,
+    mdps.D_12,
     conjectures.D_13,
 ]
 
