@@ -105,6 +105,8 @@ def rule(problem: Problem) -> tuple[str, str, str]:
     _within(problem.d, MAX_OUTCOMES, "outcomes")
     if isinstance(found, Table):
         return _table(found.rows)
+    if not problem.options:
+        raise BeyondReach("the Lean theory has no MDPs, and the certificate does not write out this one's options")
     if isinstance(found, Function):
         if found.seen is None:
             raise BeyondReach(f"the certificate does not say what the function {found.function} does")
