@@ -189,7 +189,11 @@ class Prover:
         """The piece's first family, as a certificate writes one."""
         if piece.kind == "block-copies":
             return list(map(cycles, block_swaps(piece.finding.pairs, int(piece.finding.degree.lower))))
-        return list(piece.written[_FAMILIES[piece.kind]] if piece.kind in _FAMILIES else piece.written["families"][0])
+        if piece.kind in _FAMILIES:
+            return list(piece.written[_FAMILIES[piece.kind]])
+        if piece.kind != "packings":
+            raise self._unchecked(piece)
+        return list(piece.written["families"][0])
 
     def _elements(self, family: Sequence[Any]) -> list[str]:
         return [terms.element(self.problem.group, written) for written in family]
