@@ -7,8 +7,7 @@ import pytest
 from tests.support import CASES
 
 BOUNDS = ("degree", "tendency")
-AREAS = ("core", "reals", "paper", "scale", "mdp")
-LISTED = [case for case in tomllib.loads((CASES / "cases.toml").read_text())["case"] if case["area"] in AREAS]
+LISTED = tomllib.loads((CASES / "cases.toml").read_text())["case"]
 
 
 @pytest.mark.parametrize("case", LISTED, ids=lambda case: case["run"][:70])

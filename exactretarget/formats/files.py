@@ -51,12 +51,14 @@ def _decimal(token: str) -> Decimal | str:
 
 def _syntax_error(text: str, message: str) -> InputError:
     position = re.search(r"\(at line (\d+), column \d+\)", message)
-    line = text.split("\n")[int(position[1]) - 1].strip() if position else ""
+    line = text.split("\n")[int(position[1]) - 1].strip(" \t\r") if position else ""
     bare = re.sub(r""""[^"]*"|'[^']*'|#.*""", "", line)
     if fraction := re.search(r"-?[\d.]+\s*/\s*[\d.]+", bare):
         mend = f'Put the fraction in quotes: "{fraction[0]}".'
     elif re.search("[“”„‘’]", bare):
         mend = 'Replace the curly quotes by straight ones: "name".'
+    elif odd := re.search(r"[^\S \t]|[\u200b\ufeff\0]", bare):
+        mend = f"It holds the invisible character U+{ord(odd[0]):04X}. Use plain spaces, LF or CRLF, and UTF-8."
     elif re.search(r"=\s*-?\d+,\d+\s*$", bare):
         mend = "Write decimals with a point, such as 0.5."
     elif "overwrite" in message or "twice" in message:

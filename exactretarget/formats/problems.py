@@ -1,5 +1,6 @@
 """A problem's keys, from a file or from Python, as the problem that a certificate holds."""
 
+import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -86,7 +87,9 @@ def read_source(written: Mapping[str, Any], folder: Path) -> Source:
         if "A" in data and "B" in data:
             read_options(data, names, rule)
         with place("rule.file"):
-            tables = [folder / (rule.extra if isinstance(rule.extra, Path) else values.name(rule.extra))]
+            if not isinstance(rule.extra, str | os.PathLike):
+                raise InputError(f"found {quoted(rule.extra)}, expected the name of a CSV file, in quotes.")
+            tables = [folder / rule.extra]
             if names.d > values.MAX_EXPANDED:
                 raise InputError(f"a table's columns are past the limit of {values.MAX_EXPANDED:,}.")
         with place(tables[0]):

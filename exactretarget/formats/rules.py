@@ -31,6 +31,14 @@ _PARAMETERS: dict[str, tuple[Callable[[object], Any], str]] = {
     "trials": (read_whole, "100"),
     "explore": (lambda value: values.spelling(value, "kind of exploration", ["others", "all"]), '"all"'),
 }
+# The paper's own spellings, and other forms of the same words.
+_ALIASES = {
+    "is-optimal": "optimal",
+    "anti-opt": "anti-optimal",
+    "satisficer": "satisfice",
+    "satisficing": "satisfice",
+    "quantiliser": "quantilizer",
+}
 # These name options or a file, so they are read later.
 _EXTRAS = {"quantilizer": "base", "stubborn": "choice", "bandit": "initial", "table": "file"}
 
@@ -52,7 +60,8 @@ def read_rule(value: object) -> WrittenRule:
             values.table(data, ["name", *_PARAMETERS, *_EXTRAS.values()])
         written = values.needed(data, "name", '"optimal"')
     with place("rule.name"):
-        name = values.spelling(written, "rule", [*BUILT_IN, "table"])
+        name = values.spelling(written, "rule", [*BUILT_IN, "table", *_ALIASES])
+        name = _ALIASES.get(name, name)
     keys = list(BUILT_IN[name].parameters) if name in BUILT_IN else []
     data = {"explore": "others", **data} if name == "bandit" else data
     with place("rule"):

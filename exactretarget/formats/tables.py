@@ -60,17 +60,24 @@ def _number(cell: str, delimiter: str, decimal_marks: set[str]) -> Number:
         raise InputError("the cell is empty. Fill it in, or remove the row.")
     if cell.endswith("%"):
         return ratio(_number(cell[:-1].strip(), delimiter, decimal_marks), 100)
-    mark = _grouping(cell)
+    mark = _either(cell)
     if mark and decimal_marks != {mark} and (mark == "," or delimiter == ";" or "," in decimal_marks):
         whole, decimal = cell.replace(mark, ""), f"{cell}0"
         raise InputError(f"{cell!r} may be thousands or a decimal. Write {whole} or {decimal}.")
+    cell = _ungrouped(cell)
     return read_number(cell.replace(",", ".") if cell.count(",") == 1 and "." not in cell else cell)
 
 
-def _grouping(cell: str) -> str | None:
+def _either(cell: str) -> str | None:
     """The mark in a number such as 1,234, which could separate either thousands or decimals."""
     match = re.fullmatch(r"[-+−]?[1-9]\d{0,2}([.,])\d{3}\s*%?", cell)
     return match[1] if match else None
+
+
+def _ungrouped(cell: str) -> str:
+    """Without separators that can only be for thousands, as in 1,234.5 or 1.234.567 or 1 234."""
+    match = re.fullmatch(r"[-+−]?[1-9]\d{0,2}([.,'\s])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?", cell)
+    return cell.replace(match[1], "") if match and not _either(cell) else cell
 
 
 def read_table(path: Path, outcomes: Sequence[str]) -> dict[Point, tuple[Number, Number]]:
@@ -84,7 +91,7 @@ def read_table(path: Path, outcomes: Sequence[str]) -> dict[Point, tuple[Number,
         if any(cells[width:]) or len(cells) <= max(columns):
             mend = "Give each row one cell for each column, and quote any cell that holds the delimiter."
             raise InputError(f"line {line}: found {len(cells)} cells, expected {width}. {mend}")
-    plain = (cells[i] for _, cells in rows for i in columns if not _grouping(cells[i]))
+    plain = (_ungrouped(cells[i]) for _, cells in rows for i in columns if not _either(cells[i]))
     decimal_marks = {mark for cell in plain for mark in ".," if mark in cell}
     table: dict[Point, tuple[Number, Number]] = {}
     for line, cells in rows:

@@ -1,5 +1,6 @@
 """The shapes that a problem's keys may have."""
 
+import unicodedata
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
@@ -49,7 +50,7 @@ def needed(data: Mapping[str, Any], key: str, example: str) -> Any:
 def spelling(value: object, what: str, known: Collection[str]) -> str:
     """One of our own words, in any case and with any separators."""
     squeezed = {"".join(filter(str.isalnum, word)): word for word in known}
-    found = squeezed.get("".join(filter(str.isalnum, name(value).casefold())))
+    found = squeezed.get("".join(filter(str.isalnum, unicodedata.normalize("NFKC", name(value)).casefold())))
     if found is None:
         raise unknown(what, value, known)
     return found
