@@ -60,6 +60,9 @@ class Certifier:
         attempt = self._wait(job, path)
         self._interrupted |= attempt.interrupted
         result = operations.conclude(job.problem, attempt)
+        if attempt.interrupted and job.target.is_file():  # an accident must not cost an earlier, better result
+            stem = job.target.name.removesuffix(".json").removesuffix(".cert")
+            job.target = job.target.with_name(f"{stem}.interrupted.cert.json")
         result.certificate.save(job.target)
         self.batch.statuses.add(VERDICTS[result.verdict])
         if self.batch.as_json:

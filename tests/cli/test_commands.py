@@ -115,20 +115,25 @@ def test_a_crash_has_a_status_of_its_own(run, monkeypatch):
     assert run("check pacman.toml").status == 70
 
 
-def test_ctrl_c_writes_a_valid_certificate(run, folder):
+@pytest.mark.parametrize("jobs", ["1", "2"])
+def test_ctrl_c_writes_a_valid_certificate_and_keeps_an_earlier_one(run, folder, jobs):
+    run("certify pacman.toml")
+    earlier = (folder / "pacman.cert.json").read_bytes()
     (folder / "slow.py").write_text("import time\ndef f(X, u):\n    open('started', 'w').close()\n    time.sleep(99)")
-    command = [sys.executable, "-m", "exactretarget", "certify", "pacman.toml", "--rule", "slow.py:f"]
+    command = [sys.executable, "-m", "exactretarget", "certify", "pacman.toml", "--rule", "slow.py:f", "--jobs", jobs]
     child = subprocess.Popen(
         command,
         stdout=subprocess.PIPE,
         env={**os.environ, "PYTHONPATH": str(ROOT)},
+        start_new_session=True,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
     while not (folder / "started").exists() and child.poll() is None:
         time.sleep(0.05)
-    child.send_signal(signal.SIGINT)
+    os.killpg(child.pid, signal.SIGINT)
     assert b"interrupted" in child.communicate(timeout=60)[0] and child.returncode == 3
-    assert run("check pacman.cert.json --json").json["verdict"] == "undecided"
+    assert run("check pacman.interrupted.cert.json --json").json["verdict"] == "undecided"
+    assert (folder / "pacman.cert.json").read_bytes() == earlier
 
 
 def test_progress_shows_on_a_terminal_only(folder):
