@@ -122,6 +122,7 @@ def render(checked: Checked) -> str:
         checked=checked,
         problem=problem,
         facts=statement.facts(problem),
+        assumptions=statement.taken_as_given(problem),
         outcomes=Names(problem.outcomes),
         theory=lean_theory.joined([file, *(lemma.file for lemma in plan.lemmas.values())]),
         data=data,

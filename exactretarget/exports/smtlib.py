@@ -38,6 +38,8 @@ class Part:
 
 def definitions(problem: Problem) -> list[Definition]:
     """The space, the rule, and the sets X and Y. They depend on the problem alone."""
+    if problem.unlisted:
+        raise InputError(f"the SMT-LIB export needs an MDP's options, and this certificate lists none. {ELSEWHERE}.")
     smtlib_rules.require_linear(problem)
     within(problem.d, MAX_OUTCOMES, "the number of outcomes")
     t = numbered("t", problem.d)
@@ -156,7 +158,7 @@ def render(checked: Checked) -> str:
         headline=explain.headline(checked),
         bounds=[("Degree", explain.between(checked.degree)), ("Tendency", explain.between(checked.tendency))],
         facts=statement.facts(problem),
-        assumptions=problem.assumptions,
+        assumptions=statement.taken_as_given(problem),
         left_out=left_out,
         outcomes=zip(claims.theta, Names(problem.outcomes), strict=True),
         definitions=defined,

@@ -116,3 +116,8 @@ def facts(problem: Problem) -> list[tuple[str, str]]:
         found.append(("Initial values", by_option("mark")))
     found += [("Space", space(problem)), ("Group", group(problem))]
     return [(label, text) for label, text in found if text]
+
+
+def taken_as_given(problem: Problem) -> list[str]:
+    """What a prover that reads an export does not establish for itself."""
+    return [*problem.assumptions, *["the options are those of the MDP, as our checker confirmed"] * bool(problem.mdp)]
