@@ -74,5 +74,6 @@ def policy(kinds: tuple[Arms, ...], epsilon: Number, trials: int, explore: str) 
     bits = min(2 * arms, states * arms.bit_length()) + arms.bit_length() + epsilon.denominator.bit_length()
     words = 1 + bits // 64  # that each trial adds to the numbers
     steps = states * len(kinds) * trials * (1 + trials * words * words // 200)
-    spend(steps // 4 + (trials * words) ** 2 // 16, "running the bandit", once=(kinds, epsilon, trials))
+    spend(states * len(kinds) * 5 + steps // 4, "running the bandit", once=(kinds, epsilon, trials))
+    spend(len(kinds) * (trials * bits // 64) ** 2 // 32, "adding up the bandit's chances")
     return _policy(kinds, epsilon, trials, explore)

@@ -2,13 +2,19 @@
 
 from collections.abc import Callable, Iterable, Mapping
 
-from .limits import spend
+from .limits import spend, within
 from .reading import Number, ratio
 
 Row = Mapping[int, Number]  # successor ↦ probability
 Chain = Mapping[int, Row]
 Solver = Callable[[Chain, int], dict[int, Number]]
+MAX_STATES = 2_000
 _ONE = -1  # stands for the constant term among the states
+
+
+def cost(values: Iterable[Number]) -> int:
+    """How many times slower than short fractions the longest of these is."""
+    return (1 + max((x.denominator.bit_length() for x in values), default=0) // 256) ** 2
 
 
 def reachable(start: int, successors: Callable[[int], Iterable[int]]) -> set[int]:
@@ -32,14 +38,14 @@ def visits(chain: Chain, start: int) -> dict[int, Number]:
         stay = terms.pop(t, 0)
         terms = {s: ratio(c, 1 - stay) for s, c in terms.items()} if stay else terms
         users = [other for other in equations.values() if t in other]
-        words = 1 + max(c.denominator.bit_length() for c in terms.values()) // 256
-        spend(len(equations) // 16 + 4 * (1 + len(users)) * len(terms) * words**2, "solving a chain")
+        spend(len(equations) // 16 + 4 * (1 + len(users)) * len(terms) * cost(terms.values()), "solving a chain")
         for other in users:
             factor = other.pop(t)
             other.update((s, other.get(s, 0) + factor * c) for s, c in terms.items())
         solved.append((t, terms))
     found: dict[int, Number] = {_ONE: 1}
     for t, terms in reversed(solved):
+        spend(2 * len(terms) * cost(found[s] for s in terms), "solving a chain")
         found[t] = sum(c * found[s] for s, c in terms.items())
     return {t: found[t] for t in chain}
 
@@ -50,6 +56,7 @@ def discounted(chain: Chain, start: int, discount: Number, solve: Solver) -> dic
 
 
 def recurrent_classes(chain: Chain) -> list[set[int]]:
+    within(len(chain), MAX_STATES, "the number of states in a chain")
     spend(len(chain) * sum(map(len, chain.values())) // 4, "finding recurrent classes")
     onward = {s: reachable(s, chain.__getitem__) for s in chain}
     return [after for s, after in onward.items() if chain[s] and s == min(after) and all(s in onward[t] for t in after)]

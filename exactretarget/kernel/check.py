@@ -55,7 +55,7 @@ def establish(problem: Problem, evidence: object) -> tuple[str, Finding]:
     kind = reading.tag(evidence, "kind", EVIDENCE)
     require(kind in _WITHOUT_OPTIONS or not problem.unlisted, f"{kind}: the MDP's options must be listed")
     try:
-        with budget():
+        with budget(problem.rate):
             return kind, EVIDENCE[kind](problem, evidence)
     except Refused as refusal:
         raise type(refusal)(f"{kind}: {refusal}") from None
@@ -81,7 +81,7 @@ def decide(problem: Problem, claim: str, n: Extended, findings: Sequence[Finding
         return "proved" if bounds.lower >= n else "refuted" if bounds.upper < n else "undecided"
     if degree.upper == 0 or any(f.not_simple for f in findings):
         return "refuted"
-    with budget():
+    with budget(problem.rate):
         closed = any(f.closed for f in findings) or problem.space.evidently_closed()
     one_family = degree.lower == math.inf or any(f.one_family for f in findings)
     return "proved" if closed and one_family else "undecided"
@@ -93,6 +93,7 @@ def _require_stated(value: object, found: Bounds, name: str) -> None:
         require(reading.extended(data[end]) == bound, f"the evidence gives another {end} bound on the {name}")
 
 
+@budget(whole=True)
 def check(data: bytes) -> Checked:
     value = reading.parse(data)
     reading.tag(value, "format", [FORMAT])
@@ -105,11 +106,13 @@ def check(data: bytes) -> Checked:
     require(n > 0, "n must be positive")
     require(claim != "retargetable" or n == math.inf or isinstance(n, int), "n must be whole")
     require(claim != "simple" or n == 1, "the claim simple has n = 1")
+    stated = reading.choice(certificate["verdict"], ["proved", "refuted", "undecided"])
     evidence = reading.items(certificate["evidence"])
     within(len(evidence), MAX_EVIDENCE, "the number of pieces of evidence")
     with budget():
         problem = read_problem(certificate["problem"])
-        if evidence or certificate["inhabitant"] is not None:
+    if evidence or certificate["inhabitant"] is not None:
+        with budget(problem.rate):
             inhabitant = read_runs(certificate["inhabitant"], problem.d)
             require(problem.space.inhabited_near(inhabitant), "the inhabitant is not in the space")
     findings = tuple(establish(problem, piece) for piece in evidence)
@@ -117,5 +120,5 @@ def check(data: bytes) -> Checked:
     verdict = decide(problem, claim, n, [finding for _, finding in findings])
     _require_stated(certificate["degree"], degree, "degree")
     _require_stated(certificate["tendency"], tendency, "tendency")
-    require(certificate["verdict"] == verdict, f"the evidence gives the verdict {verdict}, not the stated one")
+    require(stated == verdict, f"the evidence gives the verdict {verdict}, not the stated one")
     return Checked(problem, claim, n, verdict, degree, tendency, findings, tuple(evidence))

@@ -41,6 +41,7 @@ def sign(terms: Sum) -> int:
     top, digits = max(terms), 20
     while True:
         low = high = Fraction(0)
+        spend(len(terms) * (digits**2 // 1_000), "comparing exponentials")
         for exponent, coefficient in terms.items():
             spend(digits**3 // 10_000 + 50, "comparing exponentials", once=(exponent - top, digits))
             ends = [coefficient * end for end in enclosure(exponent - top, digits)]

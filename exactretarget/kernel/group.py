@@ -1,13 +1,14 @@
 """Permutations of the outcomes, and their action (φ·θ)[φ(i)] = θ[i]."""
 
 import math
-from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from operator import itemgetter
+from typing import Any
 
 from . import reading
-from .limits import MAX_COORDINATES, MAX_DIGITS, MAX_LISTED, require, spend, within
+from .limits import MAX_COORDINATES, MAX_DIGITS, MAX_LISTED, afford, require, spend, within
 from .reading import Number
 
 Point = tuple[Number, ...]
@@ -51,6 +52,21 @@ def multinomial(counts: Iterable[int]) -> int:
     return result
 
 
+def lookup_cost(counts: Mapping[Number, int], among: int) -> int:
+    """The work of permuting a point that has these values, and finding it among so many of its arrangements."""
+    alike = defaultdict(list)
+    for value, count in counts.items():
+        alike[hash(value)].append(count)
+    # Values such as −1 and −2 hash alike, so a set has to compare all their arrangements one by one.
+    clashes = 1
+    for total, *others in alike.values():
+        for count in others:
+            clashes = min(among, clashes * math.comb(total + count, min(total, count, 32)))
+            total += count
+    fractions = sum(count for value, count in counts.items() if value.denominator > 1)
+    return (1 + sum(counts.values()) // 8 + fractions // 4) * (1 + clashes // 8)
+
+
 @dataclass(frozen=True)
 class Group:
     d: int
@@ -85,27 +101,43 @@ class Group:
         return family
 
     def orbit(self, point: Point) -> list[Point]:
-        limit = min(MAX_LISTED, MAX_COORDINATES // self.d)
+        counts = Counter(point)
         if self.full:
-            within(multinomial(Counter(point).values()), limit, "the size of an orbit to list")
-        within(len(self.generators()) * self.d, MAX_COORDINATES, "the size of the generators")
-        actions = [generator.action(self.d) for generator in self.generators()]
-        found, seen, done = [point], {point}, 0
+            size = multinomial(counts.values())
+            within(size, min(MAX_LISTED, MAX_COORDINATES // self.d), "the size of an orbit to list")
+            afford(size * 3 * lookup_cost(counts, size), "listing an orbit")
+        # Small integers stand in for the values, so that an orbit is found too large just as soon whatever they are.
+        values, numbers = list(counts), {value: k for k, value in enumerate(counts)}
+        found: list[Any] = self._walk(tuple(numbers[value] for value in point))
+        spend(len(found) * 3 * lookup_cost(counts, len(found)), "listing an orbit")
+        for k, p in enumerate(found):
+            found[k] = tuple([values[i] for i in p])
+        return found
+
+    def _walk(self, start: tuple[int, ...]) -> list[tuple[int, ...]]:
+        generators = self.generators()
+        within(len(generators) * self.d, 4 * MAX_LISTED, "the size of the generators")
+        spend(10 + (1 + len(generators)) * (2 + self.d // 2), "listing an orbit")
+        actions: list[Any] = [generator.action(self.d) for generator in generators]
+        found, seen, done, each = [start], {start}, 0, 1 + len(actions) * (1 + self.d // 8)
         while done < len(found):
-            batch = found[done : done + 1 + 100_000 // (1 + len(actions) * self.d)]
-            spend(len(batch) * len(actions) * (1 + self.d // 8), "listing an orbit")
+            afford((len(found) - done) * each, "listing an orbit")
+            batch = found[done : done + 1 + 20_000 // each]
+            spend(len(batch) * each, "listing an orbit")
             for image in (act(known) for known in batch for act in actions):
                 if image not in seen:
                     seen.add(image)
                     found.append(image)
-            within(len(found), limit, "the size of an orbit to list")
+            within(len(found), min(MAX_LISTED, MAX_COORDINATES // self.d), "the size of an orbit to list")
             done += len(batch)
         return found
 
     def elements(self) -> list[tuple[int, ...]]:
         """Each g in G, as the tuple p with (g·θ)[i] = θ[p[i]]. Then φ·p stands for φ∘g."""
         within(self.d, MAX_LISTED, "the number of outcomes")
-        return self.orbit(tuple(range(self.d)))  # type: ignore[return-value]
+        if self.full:
+            within(math.factorial(min(self.d, 32)), MAX_LISTED, "the size of an orbit to list")
+        return self._walk(tuple(range(self.d)))
 
 
 def read_cycles(value: object, d: int) -> Permutation:

@@ -90,6 +90,11 @@ def atoms(formula: Formula) -> Iterator[Atom]:
             yield from atoms(part)
 
 
+def size(formula: Formula) -> int:
+    """The work of evaluating it."""
+    return 2 + len(formula.form.terms) if isinstance(formula, Atom) else 1 + sum(map(size, formula.parts))
+
+
 def renamed(formula: Formula, name: Callable[[int], int]) -> Formula:
     if isinstance(formula, Atom):
         return atom({name(i): c for i, c in formula.form.terms}, formula.form.constant, formula.signs)

@@ -9,7 +9,7 @@ from functools import cached_property
 
 from . import chains, reading
 from .chains import Chain, Solver
-from .limits import require, spend, within
+from .limits import MAX_LISTED, budget, require, spend, within
 from .linear import Vector, read_vector
 from .reading import Number, ratio
 
@@ -49,7 +49,9 @@ class Mdp:
                 yield policy
                 continue
             s = min(waiting)
-            spend(len(self.moves[s]) * (2 + (len(policy) + len(waiting)) // 16), "listing policies")
+            size = sum(len(policy) + len(waiting) + len(row) for row in self.moves[s])
+            within(size + len(stack) * (len(policy) + len(waiting)), 4 * MAX_LISTED, "the size of the policies")
+            spend(2 * len(self.moves[s]) + size // 16, "listing policies")
             for row in self.moves[s]:
                 stack.append(({**policy, s: row}, (waiting | {t for t, _ in row if t not in policy}) - {s}))
             within(len(stack), MAX_POLICIES, "the number of policies")
@@ -59,7 +61,7 @@ class Mdp:
         for policy in self._policies():
             policies.append(policy)
             within(len(policies), MAX_POLICIES, "the number of policies")
-            spend(len(policy) * 40, "solving for each policy")
+            spend(sum(40 + len(row) for row in policy.values()), "solving for each policy")
         for policy in policies:
             chain: Chain = {s: dict(row) for s, row in policy.items()}
             if self.criterion == "average":
@@ -70,8 +72,8 @@ class Mdp:
     def _step(self, now: Vector) -> Iterator[Vector]:
         ways = math.prod(len(self.moves[s]) for s, _ in now)
         within(ways, MAX_POLICIES, "the number of policies")
-        words = 1 + max((mass.denominator.bit_length() for _, mass in now), default=0) // 256
-        spend(ways * (2 + 6 * sum(max(map(len, self.moves[s])) for s, _ in now) * words**2), "stepping each policy")
+        terms = sum(max(map(len, self.moves[s])) for s, _ in now)
+        spend(ways * (5 + len(now) + 6 * terms * chains.cost(mass for _, mass in now)), "stepping each policy")
         for rows in itertools.product(*(self.moves[s] for s, _ in now)):
             masses: dict[int, Number] = defaultdict(int)
             for (_, mass), row in zip(now, rows, strict=True):
@@ -91,11 +93,18 @@ class Mdp:
                     within(len(layer), MAX_POLICIES, "the number of policies")
             yield from ((first, vector) for vector in layer)
 
+    @budget()  # its own, so that the work is the same whoever asks
     def first_actions(self, solve: Solver = chains.visits) -> dict[Vector, set[int]]:
         """Each option, with the first actions that some policy takes to get it."""
+        for row in itertools.chain(*self.moves):
+            reading.common_denominator([self.discount, *(p for _, p in row)])  # prices long numbers
+        numbers = defaultdict(list)
+        for k, (_, row) in enumerate(self.actions[self.start]):
+            numbers[row].append(k)
         found: dict[Vector, set[int]] = defaultdict(set)
         for first, vector in self._final_states() if self.criterion == "final-state" else self._stationary(solve):
-            found[vector].update(k for k, (_, row) in enumerate(self.actions[self.start]) if row == first)
+            spend(len(first) + len(vector) + 4 * len(numbers[first]), "listing options")
+            found[vector].update(numbers[first])
         return dict(found)
 
     def side(self, vector: Vector, first_actions: set[int]) -> str:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from . import linear
-from .group import Permutation, Point, multinomial
+from .group import Permutation, Point, lookup_cost, multinomial
 from .limits import MAX_WORK, TooLarge, require, spend
 from .problem import Problem
 from .reading import Extended, Number, ratio
@@ -35,7 +35,7 @@ def verdicts(problem: Problem, point: Point) -> dict[Point, str]:
     if not problem.symmetric or len(problem.cells) == problem.d:
         spend(len(points) * problem.cost, "deciding each point of an orbit")
         return {p: problem.verdict(p) for p in points}
-    spend(len(points) * problem.d, "sorting the points of an orbit")
+    spend(len(points) * (2 + problem.d), "sorting the points of an orbit")
     cells = [[i for r in cell.ranges for i in r] for cell in problem.cells]
     keys = {p: tuple([value for cell in cells for value in sorted([p[i] for i in cell])]) for p in points}
     alike = {key: p for p, key in keys.items()}
@@ -52,7 +52,8 @@ def sides(problem: Problem, point: Point) -> tuple[set[Point], set[Point]]:
 
 def require_retargets(family: Sequence[Permutation], X: Collection[Point], Y: Set[Point], d: int) -> None:
     """Items 1 to 3 of Definition 3.5."""
-    spend(len(family) * (len(X) + 8) * (1 + d // 8), "applying a family")
+    each = lookup_cost(Counter(next(iter(X), ())), len(Y))
+    spend(len(family) * (len(X) * each + 5 + d // 2), "applying a family")
     taken: set[Point] = set()
     for number, phi in enumerate(family, 1):
         image = set(map(phi.action(d), X))
@@ -111,7 +112,8 @@ def counting_work(problem: Problem, counts: Sequence[int]) -> int:
     entries = len(lotteries) + sum(len(c.units) * min(c.size, len(counts)) for c in problem.cells)
     each = entries * problem.built_in.cost + sum(len(o.vector) for o in lotteries) // 4 + problem.space.cost
     deals = min(_most_deals(sizes, counts), _most_deals(counts, sizes))
-    return deals * (10 + each + len(sizes) * len(counts) // 2 + words * words)
+    dealing = len(sizes) * len(counts) // 2 + len(sizes) ** 2 // 64 + words * words
+    return deals * (10 + each + dealing)
 
 
 def _count_by_cells(problem: Problem, counts: Counter[Number]) -> Counter[str]:

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import ClassVar
 
 from . import linear, reading
 from .group import Group, Point, read_group
-from .limits import MAX_LISTED, Refused, require, spend, within
+from .limits import MAX_OPTIONS, Refused, budget, raise_rate, require, spend, within
 from .mdp import Mdp, read_mdp
 from .options import A, B, Cell, Option, find_cells, read_options
 from .reading import Number
@@ -49,6 +49,7 @@ class Problem:
     rule: Rule
     space: Space
     mdp: Mdp | None = None
+    rate: int = field(default=1, compare=False)  # at which work on its numbers is charged
 
     @property
     def unlisted(self) -> bool:
@@ -77,14 +78,14 @@ class Problem:
     @cached_property
     def cells(self) -> Sequence[Cell]:
         if not self.symmetric:
-            within(self.d, MAX_LISTED, "the number of outcomes")
+            within(self.d, MAX_OPTIONS, "the number of outcomes")
         constraints = [atom.form.terms for atom in linear.atoms(self.space.where)]
         return find_cells(self.d, self.options, constraints, self.symmetric)
 
     @cached_property
     def listed(self) -> list[Option]:
         """The options one by one."""
-        within(sum(o.span for o in self.options), MAX_LISTED, "the number of options")
+        within(sum(o.span for o in self.options), MAX_OPTIONS, "the number of options")
         return [o.member(o.start + k) if o.span > 1 else o for o in self.options for k in range(o.span)]
 
     def entries(self, vector: Point) -> list[Entry]:
@@ -95,9 +96,9 @@ class Problem:
         """The work of one verdict."""
         if isinstance(self.rule, BuiltIn):
             each = sum(self.rule.cost + len(o.vector) // 4 for o in self.listed)
-            return 10 + each * (len(self.space.weights) or 1)
+            return (10 + each + self.d // 8) * (len(self.space.weights) or 1)
         seen = self.rule.seen if isinstance(self.rule, Function) else None
-        return 1 + self.d * (seen.depth() if isinstance(seen, Tree) else 1) // 4
+        return 2 + self.d // 4 + (seen.cost() if isinstance(seen, Tree) else 0)
 
     def verdict(self, point: Point) -> str:
         """Who wins at a point of Θ: "A", "B" or "tie"."""
@@ -115,12 +116,16 @@ class Problem:
         if isinstance(self.rule, Function) and isinstance(self.rule.seen, Tree):
             return self.rule.seen
         require(isinstance(self.rule, BuiltIn), "the rule has no decision tree")
-        return unfold(self.built_in, self.listed)
+        with budget(self.rate):  # its own, so that no piece of evidence pays more for coming first
+            return unfold(self.built_in, self.listed)
 
     def guarded(self, tree: Tree) -> Tree:
         """The tree behind `each` and `where`, with the leaf "outside" where they fail."""
         within(self.d, MAX_TREE_OUTCOMES, "the number of outcomes for a decision tree")
-        spend(self.space.cost * 100, "building the space's tree")
+        spend(
+            30 * (self.space.cost + self.d * linear.size(self.space.each)) + 3 * len(tree.nodes),
+            "building the space's tree",
+        )
         builder = Builder(tree.nodes)
         root = builder.guard(self.space.where, tree.root, "outside")
         for i in reversed(range(self.d)):
@@ -211,4 +216,4 @@ def read_problem(value: object) -> Problem:
         _require_suited(rule, options)
     if mdp and options:
         _require_derived(mdp, options)
-    return Problem(reading.text(data["title"]), outcomes, options, rule, space, mdp)
+    return Problem(reading.text(data["title"]), outcomes, options, rule, space, mdp, raise_rate())

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable
 from fractions import Fraction
 from typing import Any, NoReturn
 
-from .limits import MAX_BYTES, MAX_DIGITS, Refused, require, within
+from .limits import MAX_BYTES, MAX_DIGITS, MAX_VALUES, Refused, raise_rate, within
 
 Number = int | Fraction
 Extended = int | Fraction | float  # the only float is math.inf
@@ -26,7 +26,19 @@ def common_denominator(values: Iterable[Number]) -> int:
     for value in values:
         result = math.lcm(result, value.denominator)
         within(result.bit_length() // 4, MAX_DIGITS, "the number of digits in a common denominator")
+    _price_length(result.bit_length())
     return result
+
+
+def _price_length(bits: int) -> None:
+    if bits >= 512:
+        raise_rate(1 + bits * bits // 512**2)
+
+
+def price_coordinates(values: Iterable[Number]) -> None:
+    """Every sum and comparison meets a parameter's coordinates, and fractions make them all slower."""
+    if common_denominator(values) > 1:
+        raise_rate(4)
 
 
 def total(values: Collection[Number]) -> Number:
@@ -34,8 +46,13 @@ def total(values: Collection[Number]) -> Number:
     return ratio(sum(value.numerator * (scale // value.denominator) for value in values), scale)
 
 
-def parse(data: bytes) -> object:
+def require_short(data: bytes) -> None:
     within(len(data), MAX_BYTES, "the size in bytes")
+    within(sum(map(data.count, b",:[{")), MAX_VALUES, "the number of JSON values")
+
+
+def parse(data: bytes) -> object:
+    require_short(data)
     try:
         return json.loads(
             data.decode("utf-8-sig"),
@@ -53,7 +70,8 @@ def parse(data: bytes) -> object:
 def _unique(pairs: list[tuple[str, object]]) -> dict[str, object]:
     found: dict[str, object] = {}
     for key, value in pairs:
-        require(key not in found, f"duplicate key {shown(key)}")
+        if key in found:
+            raise Refused(f"duplicate key {shown(key)}")
         found[key] = value
     return found
 
@@ -79,10 +97,11 @@ def record(value: object, *keys: str) -> dict[str, Any]:
     """An object with exactly these keys."""
     if not isinstance(value, dict):
         unexpected(value, f"an object with {', '.join(keys)}")
-    for key in value:
-        require(key in keys, f"unknown key {shown(key)} beside {', '.join(keys)}")
-    for key in keys:
-        require(key in value, f"missing key {shown(key)}")
+    for key in (*value, *keys):
+        if key not in keys:
+            raise Refused(f"unknown key {shown(key)} beside {', '.join(keys)}")
+        if key not in value:
+            raise Refused(f"missing key {shown(key)}")
     return value
 
 
@@ -96,7 +115,8 @@ def tag(value: object, key: str, known: Collection[str]) -> str:
 def items(value: object, length: int | None = None) -> list[Any]:
     if not isinstance(value, list):
         unexpected(value, "a list")
-    require(length in (None, len(value)), f"found a list of {len(value)}, expected one of {length}")
+    if length not in (None, len(value)):
+        raise Refused(f"found a list of {len(value)}, expected one of {length}")
     return value
 
 
@@ -127,7 +147,9 @@ def index(value: object, size: int) -> int:
 def number(value: object) -> Number:
     if not isinstance(value, str) or not (match := _NUMBER.fullmatch(value)):
         unexpected(value, 'an exact number such as "3/2"')
-    return ratio(_integer(match[1]), _integer(match[2])) if match[2] else _integer(match[1])
+    found = ratio(_integer(match[1]), _integer(match[2])) if match[2] else _integer(match[1])
+    _price_length(max(found.numerator.bit_length(), found.denominator.bit_length()))
+    return found
 
 
 def integer(value: object) -> int:

@@ -5,6 +5,7 @@ The order of those comparisons fixes the rule's decision tree, which stored cert
 """
 
 import math
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
@@ -207,11 +208,13 @@ class Quantilizer(BuiltIn):
     name, cost = "quantilizer", 30
     parameters: ClassVar = {"q": reading.positive}
 
+    def __post_init__(self) -> None:
+        require(self.q <= 1, "q must be at most 1")
+
     def values(self, entries: Entries) -> Values:
         return _by_level(entries, lambda p: ratio(min(p, self.q), self.q))
 
     def admit(self, options: Sequence[Option]) -> None:
-        require(self.q <= 1, "q must be at most 1")
         require(all(o.weight >= 0 and not o.mark for o in options), "a negative base mass, or a mark")
         require(reading.total([o.weight for o in options]) > 0, "the base has no mass")
 
@@ -251,12 +254,17 @@ class Bandit(BuiltIn):
         "explore": lambda value: reading.choice(value, ["others", "all"]),
     }
 
+    def __post_init__(self) -> None:
+        require(0 <= self.epsilon <= 1, "epsilon must lie between 0 and 1")
+
     def values(self, entries: Entries) -> Values:
         initials = sorted({e.mark for e in entries})
         levels = ranking([*initials, *(e.utility for e in entries)])
         ranks = {position: -depth for depth, level in enumerate(levels) for position in level}
-        kinds = [(ranks[len(initials) + i], ranks[initials.index(e.mark)]) for i, e in enumerate(entries)]
-        arms = {kind: [e for e, k in zip(entries, kinds, strict=True) if k == kind] for kind in sorted(kinds)}
+        kinds = [(ranks[len(initials) + i], ranks[bisect_left(initials, e.mark)]) for i, e in enumerate(entries)]
+        arms: dict[tuple[int, int], list[Entry]] = {kind: [] for kind in sorted(kinds)}
+        for kind, e in zip(kinds, entries, strict=True):
+            arms[kind].append(e)
         policy = bandit.policy(
             tuple(bandit.Arms(*kind, int(mass(alike))) for kind, alike in arms.items()),
             self.epsilon,
@@ -270,7 +278,6 @@ class Bandit(BuiltIn):
         return _orderings(len(options) + len({o.mark for o in options})) * 4
 
     def admit(self, options: Sequence[Option]) -> None:
-        require(0 <= self.epsilon <= 1, "epsilon must lie between 0 and 1")
         require(all(o.weight == 1 for o in options), "a bandit's arms have no multiplicity")
 
 

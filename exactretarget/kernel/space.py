@@ -13,8 +13,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from . import linear, reading
-from .group import Group, Permutation, Point
-from .limits import MAX_COORDINATES, MAX_LISTED, require, spend, within
+from .group import Group, Permutation, Point, lookup_cost
+from .limits import MAX_COORDINATES, MAX_LISTED, afford, require, spend, within
 from .linear import Formula
 from .reading import Number
 
@@ -25,6 +25,7 @@ def read_runs(value: object, d: int) -> Runs:
     pairs = (reading.items(run, 2) if isinstance(run, list) else (run, "1") for run in reading.items(value))
     runs = tuple((reading.number(level), reading.natural(length)) for level, length in pairs)
     require(sum(length for _, length in runs) == d, f"a point must have {d} coordinates")
+    reading.price_coordinates(value for value, _ in runs)
     return runs
 
 
@@ -35,7 +36,9 @@ def expand(runs: Runs) -> Point:
 
 def read_points(value: object, d: int) -> tuple[Point, ...]:
     within(len(reading.items(value)) * d, MAX_COORDINATES, "the number of listed coordinates")
-    return tuple(expand(read_runs(point, d)) for point in reading.items(value))
+    points = [read_runs(point, d) for point in reading.items(value)]
+    spend(sum(4 * lookup_cost(tally(runs), 1) for runs in points), "listing points")
+    return tuple(map(expand, points))
 
 
 def tally(runs: Runs) -> Counter[Number]:
@@ -58,9 +61,12 @@ class Space:
 
     @cached_property
     def cost(self) -> int:
-        """The work of applying the filters to one point."""
-        each, where = (sum(len(a.form.terms) + 1 for a in linear.atoms(f)) for f in (self.each, self.where))
-        return 1 + each * min(self.group.d, MAX_LISTED) // 8 + where
+        """The work of applying `where` to one point."""
+        return linear.size(self.where)
+
+    @cached_property
+    def _each_cost(self) -> int:
+        return linear.size(self.each)
 
     @cached_property
     def _values(self) -> frozenset[Number]:
@@ -82,6 +88,7 @@ class Space:
 
     def allows(self, counts: Counter[Number]) -> bool:
         """The conditions that depend only on which values occur, and how often."""
+        spend(2 + len(counts) * self._each_cost + len(self.seed if self.kind == "orbit" else ()) // 8, "testing values")
         return (
             (not self.distinct or max(counts.values()) == 1)
             and (self.kind != "grid" or counts.keys() <= self._values)
@@ -96,7 +103,7 @@ class Space:
     def _listed(self) -> dict[Point, None]:
         """Θ, where it is neither cut from R^d nor a grid."""
         found = self.points if self.kind == "points" else self.group.orbit(self.seed)
-        spend(len(found) * (self.cost + self.group.d) * (len(self.weights) or 1), "listing the space")
+        spend(len(found) * (5 + self.cost + self.group.d // 2) * (len(self.weights) or 1), "listing the space")
         return {p: None for p in found if all(self._passes(vector) for _, vector in self.atoms(p))}
 
     @cached_property
@@ -122,7 +129,7 @@ class Space:
         forms = [a.form for a in linear.atoms(self.where)]
         point = {i: runs[bisect_right(ends, i)][0] for form in forms for i, _ in form.terms}
         counts = tally(runs)
-        spend(len(counts) * len(list(linear.atoms(self.each))), "testing a point")
+        spend(len(counts) * self._each_cost + 2 * self.cost, "testing a point")
         # Off every boundary, all nearby points pass too, and some of those have distinct coordinates.
         interior = all(form.at(point) for form in forms if form.terms) and all(
             a.form.at([value]) for a in linear.atoms(self.each) if a.form.terms for value in counts
@@ -142,7 +149,10 @@ class Space:
     def evidently_closed(self) -> bool:
         if self.where == linear.TRUE and self.kind != "points":
             return True
-        return self.group.d <= MAX_LISTED and all(map(self.kept_by, self.group.generators()))
+        if self.group.d > MAX_LISTED:
+            return False
+        afford(len(self.group.generators()) * self.cost * 20, "permuting the space")
+        return all(map(self.kept_by, self.group.generators()))
 
     def orbit(self, point: Point) -> Collection[Point]:
         """The orbit inside Θ (Definition 3.1)."""
@@ -155,6 +165,11 @@ class Space:
         found = self.group.orbit(point)
         spend(len(found) * self.cost, "filtering an orbit")
         return found if self.where == linear.TRUE else [p for p in found if linear.holds(self.where, p)]
+
+    def _pay_for_clashes(self) -> None:
+        """Before a grid's points go into one set: those whose values hash alike are compared in pairs."""
+        pairs, d = sum(n * n for n in Counter(map(hash, self.grid)).values()), min(self.group.d, 32)
+        spend((pairs**d - len(self.grid) ** d) // 8, "telling the grid's points apart")
 
     def representatives(self) -> Iterator[Point]:
         """One point of each orbit that meets a finite Θ, and perhaps of others."""
@@ -170,9 +185,11 @@ class Space:
             # Capping both arguments at 32 keeps the binomial short, and still above any limit.
             size = math.comb(d + values - 1, min(d, values - 1, 32))
             within(size, limit, "the number of orbits in the grid")
+            spend(size * (30 + 2 * d), "listing the grid's orbits")
             yield from itertools.combinations_with_replacement(self.grid, d)
         else:
             within(values ** min(d, 32), limit, "the size of the grid")
+            self._pay_for_clashes()
             seen: set[Point] = set()
             for point in itertools.product(self.grid, repeat=d) if self.kind == "grid" else self._listed:
                 if point not in seen:
@@ -182,10 +199,12 @@ class Space:
 
     def members(self) -> list[Point]:
         """All of a finite Θ, in lexicographic order."""
+        self._pay_for_clashes()
         found: list[Point] = []
         for point in self.representatives():
             found += self.orbit(point)
             within(len(found), min(MAX_LISTED, MAX_COORDINATES // self.group.d), "the size of the space")
+        spend(len(found) * (5 + self.group.d // 2), "sorting the space")
         return sorted(found)
 
 
@@ -202,6 +221,7 @@ def read_space(value: object, group: Group) -> Space:
     kind = reading.tag(value, "kind", _KEYS)
     data = reading.record(value, "kind", "each", "where", "distinct", *_KEYS[kind])
     grid = tuple(map(reading.number, reading.items(data.get("values", []))))
+    reading.price_coordinates(grid)
     points = read_points(data.get("points", []), group.d)
     weights = tuple(map(reading.positive, reading.items(data.get("weights", []))))
     require(kind == "reals" or grid or points, "the space is empty")

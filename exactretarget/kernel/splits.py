@@ -7,17 +7,19 @@ import itertools
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 from . import linear, reading
-from .limits import Refused, require, spend, within
+from .limits import Refused, afford, require, spend, within
 from .linear import ANY, EQ, GT, LT, SIGN_SETS, Form
 from .space import Space
 from .tree import Branch, Tree
 
 Region = Mapping[Form, int]
 Leaves = Mapping[Branch, int]
+Step = tuple[str, Any]  # a split and its form, "absurd" and its terms, or "done" and its note
 SPLITS = ("<|=|>", "<=|>", "<|=>", "<>|=")
-MAX_MASK_BYTES = 300_000_000
+MAX_MASK_BYTES = 250_000_000
 
 
 def whole_space(space: Space) -> dict[Form, int]:
@@ -33,9 +35,12 @@ class Reach:
     def __init__(self, tree: Tree, elements: Sequence[Sequence[int]]) -> None:
         self.tree, self.everything = tree, (1 << len(elements)) - 1
         d, forms = len(elements[0]), list(dict.fromkeys(node.form for node in tree.nodes))
-        most = sum(min(len(elements), math.perm(d, len(form.terms))) for form in forms)
-        within((most + len(tree.nodes)) * len(elements) // 8, MAX_MASK_BYTES, "the bytes for a tree's images")
-        spend(most * (20 + d) + len(elements) * d // 8, "permuting a tree")
+        most = {form: min(len(elements), math.perm(d, len(form.terms))) for form in forms}
+        masks = sum(most.values()) + 3 * len(forms) + len(tree.nodes)
+        within(masks * len(elements) // 8, MAX_MASK_BYTES, "the bytes for a tree's images")
+        words, choices = 1 + len(elements) // 10_000, min(d, len(elements))
+        images = sum(n * (20 + len(form.terms) * (2 + choices * words // 4 + d // 64)) for form, n in most.items())
+        spend(images + d * (5 + len(elements) // 8 + choices * (1 + len(elements) // 500)), "permuting a tree")
         # sources[i][j] holds the elements with (g·θ)[i] = θ[j].
         columns = [bytes(column)[::-1] for column in zip(*elements, strict=True)]
         sources = [
@@ -43,8 +48,8 @@ class Reach:
             for column in columns
         ]
         self.images = {form: self._images(form, sources) for form in forms}
-        steps = len(tree.nodes) * 3 + sum(map(len, self.images.values()))
-        self._cost = 1 + steps * (1 + len(elements) // 10_000)
+        lookups = sum((3 + len(found)) * (words + len(form.terms) // 16) for form, found in self.images.items())
+        self.cost = 3 + lookups + sum(3 * words + len(node.form.terms) // 16 for node in tree.nodes)
 
     def _images(self, form: Form, sources: Sequence[Mapping[int, int]]) -> dict[tuple[Form, bool], int]:
         """The elements g, sorted by what `form` at g·θ is as a form in θ, and whether it is negated."""
@@ -68,7 +73,7 @@ class Reach:
 
     def __call__(self, region: Region) -> Leaves:
         """For each node and leaf: the elements g for which g·θ may get there, with θ in the region."""
-        spend(self._cost, "running a tree on a region")
+        spend(self.cost, "running a tree on a region")
         possible = {form: self._possible(form, region) for form in self.images}
         reached: dict[Branch, int] = defaultdict(int, {self.tree.root: self.everything})
         for number in reversed(range(len(self.tree.nodes))):
@@ -99,31 +104,39 @@ def _require_absurd(terms: Sequence[tuple[Form, int]], region: Region) -> None:
     require(constant < 0 or (constant == 0 and strict), "a Farkas sum is not absurd")
 
 
-def leaves(value: object, d: int, start: Region) -> Iterator[tuple[Region, object]]:
-    """The regions that a proof calls done, each with its note. Together they cover `start`.
+def read_proof(value: object, d: int) -> list[Step]:
+    data = reading.record(value, "forms", "steps")
+    forms = [linear.read_form(form, d) for form in reading.items(data["forms"])]
+    steps: list[Step] = []
+    for kind, body in (reading.items(step, 2) for step in reading.items(data["steps"])):
+        if reading.choice(kind, [*SPLITS, "absurd", "done"]) == "absurd":
+            pairs = (reading.items(pair, 2) for pair in reading.items(body))
+            body = [(forms[reading.index(i, len(forms))], reading.integer(m)) for i, m in pairs]
+        steps.append((kind, forms[reading.index(body, len(forms))] if kind in SPLITS else body))
+    require(steps, "the proof ends with a region still open")
+    return steps
+
+
+def leaves(proof: Sequence[Step], start: Region, reach: Reach) -> Iterator[tuple[Leaves, object]]:
+    """What each region that the proof calls done can reach, with its note. Together they cover `start`.
 
     The caller must run this to its end: only then is it known that no region was left open.
     """
-    data = reading.record(value, "forms", "steps")
-    forms = [linear.read_form(form, d) for form in reading.items(data["forms"])]
+    afford(reach.cost * sum(kind == "done" for kind, _ in proof), "running a tree on each region")
     pending = [start]
-    for number, step in enumerate(reading.items(data["steps"])):
+    for number, (kind, body) in enumerate(proof):
         try:
             require(pending, "no region is left for this step")
             region = pending.pop()
-            kind, body = reading.items(step, 2)
-            if reading.choice(kind, [*SPLITS, "absurd", "done"]) == "absurd":
-                pairs = [reading.items(pair, 2) for pair in reading.items(body)]
-                terms = [(forms[reading.index(i, len(forms))], reading.integer(m)) for i, m in pairs]
-                _require_absurd(terms, region)
+            if kind == "absurd":
+                _require_absurd(body, region)
             elif kind in SPLITS:
-                form = forms[reading.index(body, len(forms))]
-                spend(len(region) // 8 + 1, "splitting a region")
-                parts = [region.get(form, ANY) & SIGN_SETS[part] for part in reversed(kind.split("|"))]
-                pending += [{**region, form: signs} for signs in parts if signs]
-                within(len(pending) * len(region), 5_000_000, "the number of signs in open regions")
+                spend(4 + (len(region) + len(body.terms)) // 8, "splitting a region")
+                parts = [region.get(body, ANY) & SIGN_SETS[part] for part in reversed(kind.split("|"))]
+                pending += [{**region, body: signs} for signs in parts if signs]
+                within(len(pending) * (8 + len(region)), 4_000_000, "the number of signs in open regions")
         except Refused as refusal:
             raise type(refusal)(f"step {number}: {refusal}") from None
         if kind == "done":
-            yield region, body
+            yield reach(region), body
     require(not pending, "the proof ends with a region still open")

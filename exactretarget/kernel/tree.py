@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from . import linear, reading
 from .group import Point
-from .limits import MAX_LISTED, require, within
+from .limits import MAX_LISTED, afford, require, spend, within
 from .linear import ANY, EQ, GT, LT, SIGNS, Atom, Form, Formula
 from .options import Option
 from .reading import Number
@@ -39,6 +39,10 @@ class Tree:
         for number, node in enumerate(self.nodes):
             depths[number] = 1 + max(depths.get(branch, 0) for branch in node.branches)
         return depths.get(self.root, 0)
+
+    def cost(self) -> int:
+        """The work of one verdict."""
+        return self.depth() * (1 + max((len(node.form.terms) for node in self.nodes), default=0) // 4)
 
 
 class Builder:
@@ -114,8 +118,9 @@ class _Utility:
 
 def unfold(rule: BuiltIn, options: Sequence[Option]) -> Tree:
     """A built-in rule's tree: run its definition down every path, whether or not some θ takes it."""
-    length = rule.paths(options) * (1 + sum(len(o.vector) for o in options) // 256)
-    within(length, MAX_LISTED, "the number of paths through the rule")
+    paths, each = rule.paths(options), sum(2 + rule.cost // 6 + len(o.vector) // 8 for o in options)
+    within(paths, MAX_LISTED, "the number of paths through the rule")
+    afford(2 * paths * each, "unfolding the rule")
     builder = Builder()
     path: Mapping[Form, int] = {}
 
@@ -136,6 +141,7 @@ def unfold(rule: BuiltIn, options: Sequence[Option]) -> Tree:
     def grow(known: Mapping[Form, int]) -> Branch:
         nonlocal path
         path = known
+        spend(each, "unfolding the rule")
         try:
             return winner(*rule.values(entries))
         except _Undecided as undecided:

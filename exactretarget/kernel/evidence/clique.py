@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence, Set
 
 from .. import orbits, reading
 from ..finding import Bounds, Finding
-from ..group import Group, Permutation, Point, multinomial, permutation, swap
+from ..group import Group, Permutation, Point, lookup_cost, multinomial, permutation, swap
 from ..limits import MAX_COORDINATES, MAX_LISTED, require, spend, within
 from ..problem import Problem
 from ..space import expand, read_runs
@@ -16,8 +16,9 @@ from ..space import expand, read_runs
 def _labels(X: Set[Point], d: int) -> Point:
     """Outcomes get the same label when swapping them keeps X. Then φ·X depends only on φ·labels."""
     labels: list[int] = []
+    each = lookup_cost(Counter(min(X)), len(X))
     for i in range(d):
-        spend((len(set(labels)) * d + len(X)) * (1 + d // 8), "finding the symmetries of X")
+        spend((1 + len(set(labels))) * (3 + d // 2) + len(X) * each, "finding the symmetries of X")
         alike = (j for j in sorted(set(labels)) if all(p in X for p in map(swap(i, j).action(d), X)))
         labels.append(next(alike, i))
     return tuple(labels)
@@ -52,20 +53,22 @@ def _candidates(group: Group, X: Set[Point], Y: Set[Point]) -> Iterator[Permutat
 def images(group: Group, X: Set[Point], Y: Set[Point]) -> Iterator[tuple[Permutation, int]]:
     """Each distinct φ·X that lies inside Y, as φ and as a set of bits, one bit for each point of Y."""
     places, seen = {point: place for place, point in enumerate(Y)}, set()
+    each = lookup_cost(Counter(min(X)), len(Y))
     for phi in _candidates(group, X, Y):
-        bits = _image(phi, X, places, group.d)
+        bits = _image(phi, X, places, group.d, each)
         if bits and bits not in seen:
             seen.add(bits)
-            within(len(seen) * len(Y) // 128, MAX_COORDINATES, "the size of the images of X")
+            within(len(seen) * len(Y) // 64, MAX_COORDINATES, "the size of the images of X")
             yield phi, bits
 
 
-def _image(phi: Permutation, X: Set[Point], places: dict[Point, int], d: int) -> int:
+def _image(phi: Permutation, X: Set[Point], places: dict[Point, int], d: int, each: int) -> int:
     """0 if the image leaves Y."""
     found = list(itertools.takewhile(places.__contains__, map(phi.action(d), X)))
-    spend((len(found) + 10) * (1 + d // 8) // 2, "listing the images of X")
+    spend(5 + d + (1 + len(found)) * each, "listing the images of X")
     if len(found) < len(X):
         return 0
+    spend(len(places) // 256, "listing the images of X")
     digits = bytearray(b"0") * len(places)
     for point in found:
         digits[places[point]] = ord("1")
@@ -91,7 +94,7 @@ def _require_no_more(steps: object, sets: Sequence[int], n: int, words: int) -> 
             taken = reading.index(body, len(sets))
             require(taken in left and k > 0, f"cannot branch on image {taken}")
             goals += [(left - {taken}, k), (frozenset(i for i in left if not sets[i] & sets[taken]), k - 1)]
-            within(len(goals) * len(left), MAX_COORDINATES, "the size of the open goals")
+            within(len(goals) * len(left), 4 * MAX_LISTED, "the size of the open goals")
         elif kind == "colour":
             classes = [[reading.index(i, len(sets)) for i in reading.items(c)] for c in reading.items(body)]
             require(len(classes) <= k, f"found {len(classes)} colours, expected at most {k}")
@@ -109,13 +112,14 @@ def _require_no_more(steps: object, sets: Sequence[int], n: int, words: int) -> 
 def check_clique(problem: Problem, value: object) -> Finding:
     data = reading.record(value, "kind", "point", "n", "images", "steps")
     point, n = read_runs(data["point"], problem.d), reading.integer(data["n"])
+    listed = tuple(map(problem.group.read_element, reading.items(data["images"])))
     X, Y = orbits.sides(problem, expand(point))
     require(X and n >= 0, "A wins nowhere on this orbit, or the bound is negative")
-    listed = tuple(map(problem.group.read_element, reading.items(data["images"])))
     places = {p: place for place, p in enumerate(Y)}
     expected = {bits for _, bits in images(problem.group, X, Y)}
     require(len(listed) == len(expected), f"found {len(listed)} images inside Y, expected {len(expected)}")
-    sets = [_image(phi, X, places, problem.d) for phi in listed]
+    each = lookup_cost(Counter(min(X)), len(Y))
+    sets = [_image(phi, X, places, problem.d, each) for phi in listed]
     require(set(sets) == expected, "the listed images are not the images of X inside Y")
     _require_no_more(data["steps"], sets, n, 1 + len(Y) // 4096)
     count = orbits.count(problem, point)

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from .. import reading
 from ..finding import Bounds, Finding
 from ..group import Permutation, permutation
-from ..limits import require, spend
+from ..limits import MAX_LISTED, afford, require, spend, within
 from ..linear import Vector
 from ..options import A, B, C, Option
 from ..problem import Problem
@@ -25,8 +25,12 @@ def multiset(options: Iterable[Option], sides: Sequence[str]) -> Multiset:
     return dict(found)
 
 
+def moving_cost(vectors: Multiset) -> int:
+    return 3 + sum(1 + len(vector) for vector, _ in vectors)
+
+
 def moved(phi: Permutation, vectors: Multiset) -> Multiset:
-    spend(sum(1 + len(vector) for vector, _ in vectors), "permuting options")
+    spend(moving_cost(vectors), "permuting options")
     return {(tuple(sorted((phi(i), c) for i, c in v)), mark): w for (v, mark), w in vectors.items()}
 
 
@@ -51,6 +55,7 @@ def touched(problem: Problem, outcomes: Iterable[int]) -> list[Option]:
 
 def by_cell(problem: Problem) -> list[Option]:
     """The options, with the first outcome of each cell standing for the whole cell."""
+    spend(sum(10 + 20 * len(cell.units) for cell in problem.cells), "listing options")
     firsts = {cell.first for cell in problem.cells}
     units = [
         Option(None, ((cell.first, u.coefficient),), u.side, u.weight, u.mark)
@@ -74,7 +79,8 @@ def _require_copies(problem: Problem, options: Sequence[Option], family: Sequenc
     """The lemma's hypotheses on the options. Returns whether the involutions also keep all of C."""
     require(problem.built_in, "the lemma needs a built-in rule")
     a, b, c, kept = (multiset(options, sides) for sides in (A, B, C, kept_sides(problem)))
-    spend(len(family) ** 2, "comparing copies")
+    afford(len(family) * (len(family) * moving_cost(a) + problem.space.cost * 20), "comparing copies")
+    within(len(family) * moving_cost(a), 4 * MAX_LISTED, "the size of the copies")
     copies = [moved(phi, a) for phi in family]
     keeps_c = all(moved(phi, c) == c for phi in family)
     for i, phi in enumerate(family):

@@ -1,10 +1,11 @@
 """Counting: one orbit bounds the tendency from above, and all orbits of a finite Θ give it exactly."""
 
 import math
+from collections import Counter
 
 from .. import orbits, reading
 from ..finding import Bounds, Finding
-from ..limits import require
+from ..limits import afford, require
 from ..problem import Problem
 from ..space import read_runs
 
@@ -18,7 +19,12 @@ def check_count(problem: Problem, value: object) -> Finding:
 
 def check_census(problem: Problem, value: object) -> Finding:
     reading.record(value, "kind")
-    points = (tuple((x, 1) for x in point) for point in problem.space.representatives())
+    listed = list(problem.space.representatives())
+    if problem.symmetric:
+        allowed = filter(problem.space.allows, map(Counter, listed))
+        shapes = Counter(tuple(sorted(values.values())) for values in allowed)
+        afford(sum(n * orbits.counting_work(problem, shape) for shape, n in shapes.items()), "counting every orbit")
+    points = (tuple((x, 1) for x in point) for point in listed)
     counts = ((orbits.count(problem, point), point) for point in points)
     least = min(counts, key=lambda pair: (pair[0].ratio, pair[0].A), default=None)
     if least is None or not least[0].A:

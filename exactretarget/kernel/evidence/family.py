@@ -5,7 +5,7 @@ Each goal looks at θ (bit 1) and at one permutation of it (bit 2).
 
 import itertools
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from .. import reading, splits
@@ -59,13 +59,14 @@ def pair(tree: Tree, phi: Permutation, d: int) -> Reach:
     return Reach(tree, [range(d), list(map(phi.inverse(), range(d)))])
 
 
-def _require_goals(problem: Problem, tree: Tree, goals: Iterator[Goal], proofs: Sequence[object]) -> None:
-    for goal, proof in zip(goals, proofs, strict=True):
-        reach = pair(tree, goal.phi, problem.d)
-        spend(problem.d**2, "starting a proof")
+def _require_goals(problem: Problem, goals: Iterable[Goal], proofs: Sequence[object], of_rule: bool = True) -> None:
+    steps = [splits.read_proof(proof, problem.d) for proof in proofs]
+    tree = problem.guarded(problem.rule_tree) if of_rule else space_tree(problem)
+    start = splits.whole_space(problem.space)
+    for goal, proof in zip(goals, steps, strict=True):
         try:
-            for region, note in splits.leaves(proof, problem.d, splits.whole_space(problem.space)):
-                require(note is None and goal.met(reach(region)), "a region called done does not show it")
+            for leaves, note in splits.leaves(proof, start, pair(tree, goal.phi, problem.d)):
+                require(note is None and goal.met(leaves), "a region called done does not show it")
         except Refused as refusal:
             raise type(refusal)(f"{goal.name}: {refusal}") from None
 
@@ -74,13 +75,13 @@ def check_family(problem: Problem, value: object) -> Finding:
     data = reading.record(value, "kind", "permutations", "proofs")
     family = problem.group.read_family(data["permutations"])
     proofs = reading.items(data["proofs"], math.comb(len(family) + 1, 2))
-    _require_goals(problem, problem.guarded(problem.rule_tree), family_goals(family), proofs)
+    _require_goals(problem, family_goals(family), proofs)
     return Finding(Bounds(len(family)), one_family=True, permutations=family)
 
 
 def check_never_wins(problem: Problem, value: object) -> Finding:
     proof = reading.record(value, "kind", "proof")["proof"]
-    _require_goals(problem, problem.guarded(problem.rule_tree), iter([NEVER_WINS]), [proof])
+    _require_goals(problem, [NEVER_WINS], [proof])
     return Finding(Bounds(math.inf), one_family=True)
 
 
@@ -89,11 +90,11 @@ def check_closed(problem: Problem, value: object) -> Finding:
     proofs = reading.record(value, "kind", "proofs")["proofs"]
     if problem.space.kind == "reals":
         goals = closure_goals(problem)
-        _require_goals(problem, space_tree(problem), iter(goals), reading.items(proofs, len(goals)))
+        _require_goals(problem, goals, reading.items(proofs, len(goals)), of_rule=False)
     else:
         reading.items(proofs, 0)
         members = set(problem.space.members())
+        spend(len(problem.group.generators()) * (1 + len(members)) * problem.d, "permuting the space")
         for generator in problem.group.generators():
-            spend(len(members) * problem.d, "permuting the space")
             require(members == set(map(generator.action(problem.d), members)), "a point leaves the space")
     return Finding(closed=True)

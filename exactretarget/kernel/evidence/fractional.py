@@ -3,10 +3,10 @@
 from .. import reading
 from ..finding import Bounds, Finding
 from ..group import swap
-from ..limits import require
+from ..limits import afford, require
 from ..options import A, B, C, Cell
 from ..problem import Problem
-from .copies import moved, multiset, touched
+from .copies import moved, moving_cost, multiset, touched
 
 
 def contested(problem: Problem) -> list[Cell]:
@@ -27,6 +27,7 @@ def check_fractional(problem: Problem, value: object) -> Finding:
     # With the permutations inside each cell, these swaps generate every permutation of the m + n.
     swaps = problem.group.read_family(written, len(cells) - 1)
     everything = multiset(touched(problem, (cell.first for cell in cells)), C)
+    afford(len(swaps) * (moving_cost(everything) + problem.space.cost * 20), "permuting options")
     for phi, cell in zip(swaps, cells[1:], strict=True):
         name = f"the swap of outcomes {cells[0].first} and {cell.first}"
         require(phi == swap(cells[0].first, cell.first), f"found another permutation, expected {name}")

@@ -1,8 +1,10 @@
 """Two ways to refute Definition 3.3: Θ is not closed, or every φ fails somewhere."""
 
+from collections import Counter
+
 from .. import reading
 from ..finding import Finding
-from ..group import Point
+from ..group import Point, lookup_cost
 from ..limits import require, spend
 from ..problem import Problem
 from ..space import expand, read_points, read_runs
@@ -27,7 +29,7 @@ def check_not_simple(problem: Problem, value: object) -> Finding:
     require(all(favours(problem, point, "A") for point in points), "A does not win at a listed point")
     left = problem.group.elements()
     for point in points:
-        spend(len(left) * problem.d // 4, "permuting a point")
+        spend(len(left) * 2 * lookup_cost(Counter(point), len(left)), "permuting a point")
         images = {p: tuple([point[i] for i in p]) for p in left}
         good = {image for image in set(images.values()) if favours(problem, image, "B")}
         left = [p for p in left if images[p] in good]

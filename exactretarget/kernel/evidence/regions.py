@@ -6,7 +6,7 @@ are the same. In a region, X⁺ holds each g at which A may win, and Y⁻ each g
 
 import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from .. import linear, orbits, reading, splits
 from ..finding import Bounds, Finding
@@ -19,6 +19,7 @@ from ..splits import Reach
 
 def cone(problem: Problem, elements: Sequence[Point]) -> dict[Form, int]:
     """θ_i ≥ θ_j wherever G holds the swap of i < j. Every orbit meets this, though maybe outside Θ."""
+    spend(problem.d**3 // 8, "finding the swaps in the group")
     region, members = splits.whole_space(problem.space), set(elements)
     for i, j in itertools.combinations(range(problem.d), 2):
         if swap(i, j).action(problem.d)(tuple(range(problem.d))) in members:
@@ -32,15 +33,21 @@ def chosen(elements: Sequence[Point], bits: int) -> set[Point]:
     return set(itertools.compress(elements, map(int, reversed(format(bits, "b")))))
 
 
+def _regions(problem: Problem, value: object) -> Iterator[tuple[Sequence[Point], int, int, object]]:
+    """For each region that a proof calls done: G, then X⁺ and Y⁻ as bits, then the note."""
+    proof = splits.read_proof(value, problem.d)
+    elements = problem.group.elements()
+    reach = Reach(problem.guarded(problem.rule_tree), elements)
+    for leaves, note in splits.leaves(proof, cone(problem, elements), reach):
+        yield elements, leaves["A"], reach.surely_b(leaves), note
+
+
 def check_region_counts(problem: Problem, value: object) -> Finding:
     data = reading.record(value, "kind", "n", "proof")
     n = reading.extended(data["n"])
     require(n > 0, "the bound must be positive")
-    tree, elements = problem.guarded(problem.rule_tree), problem.group.elements()
-    reach = Reach(tree, elements)
-    for region, note in splits.leaves(data["proof"], problem.d, cone(problem, elements)):
-        leaves = reach(region)
-        x, y = leaves["A"].bit_count(), reach.surely_b(leaves).bit_count()
+    for _, may_a, surely_b, note in _regions(problem, data["proof"]):
+        x, y = may_a.bit_count(), surely_b.bit_count()
         enough = x == 0 or (n != math.inf and y >= n * x)
         require(note is None and enough, f"a region called done counts {y} for B against {x} for A")
     return Finding(tendency=Bounds(n))
@@ -51,10 +58,7 @@ def check_region_packings(problem: Problem, value: object) -> Finding:
     n = reading.natural(data["n"])
     families = [problem.group.read_family(family, n) for family in reading.items(data["families"])]
     require(families, "there is no family")
-    tree, elements = problem.guarded(problem.rule_tree), problem.group.elements()
-    reach = Reach(tree, elements)
-    for region, note in splits.leaves(data["proof"], problem.d, cone(problem, elements)):
-        leaves = reach(region)
-        X, Y = chosen(elements, leaves["A"]), chosen(elements, reach.surely_b(leaves))
+    for elements, may_a, surely_b, note in _regions(problem, data["proof"]):
+        X, Y = chosen(elements, may_a), chosen(elements, surely_b)
         orbits.require_retargets(families[reading.index(note, len(families))], X, Y, problem.d)
     return Finding(Bounds(n), one_family=len(families) == 1, permutations=families[0])
