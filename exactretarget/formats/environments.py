@@ -9,6 +9,8 @@ from typing import Any
 from ..errors import InputError, missing_extra, place
 from .imported import Imported, some
 
+_BOOLEANS = dict.fromkeys(["true", "yes", "on"], "True") | dict.fromkeys(["false", "no", "off"], "False")
+
 
 def _entries(table: Any) -> list[tuple[str, Any]]:
     return [(str(key), item) for key, item in (table.items() if isinstance(table, Mapping) else enumerate(table))]
@@ -58,7 +60,7 @@ def _setting(text: str) -> tuple[str, object]:
         raise InputError(f"--set: found {text!r}, expected KEY=VALUE, such as is_slippery=false.")
     try:
         with warnings.catch_warnings(action="ignore"):
-            return key, ast.literal_eval({"true": "True", "false": "False"}.get(value.casefold(), value))
+            return key, ast.literal_eval(_BOOLEANS.get(value.casefold(), value))
     except (ValueError, SyntaxError):
         return key, value
 

@@ -61,6 +61,8 @@ def _syntax_error(text: str, message: str) -> InputError:
         mend = f"It holds the invisible character U+{ord(odd[0]):04X}. Use plain spaces, LF or CRLF, and UTF-8."
     elif re.search(r"=\s*-?\d+,\d+\s*$", bare):
         mend = "Write decimals with a point, such as 0.5."
+    elif re.search(r"\b(True|False|TRUE|FALSE)\b", bare):
+        mend = "Write true and false in lower case."
     elif "overwrite" in message or "twice" in message:
         mend = "Give each key and table once."
     else:

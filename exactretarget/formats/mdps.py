@@ -34,8 +34,10 @@ def _position(what: str, value: object, known: Mapping[str, int]) -> int:
 def _row(value: object, states: Mapping[str, int]) -> Vector:
     row = {}
     for target, written in (_named(value) if isinstance(value, Mapping) else {_name(value): 1}).items():
-        with place(target if target in states else None):
-            row[_position("state", target, states)] = probability = read_number(written)
+        if target not in states:
+            raise InputError(f"{unknown('state', target, states)} If it is a new state, give it a row of its own.")
+        with place(target):
+            row[states[target]] = probability = read_number(written)
             if probability < 0:
                 raise InputError(f"found {probability}, expected a probability of at least 0.")
     if (total := sum(row.values())) != 1:

@@ -148,6 +148,8 @@ def read_options(
     for key in ("A", "B", "other"):
         written = data.get(key, []) if key == "other" else values.needed(data, key, '["ghost"]')
         with place(key):
+            if written == "rest":
+                raise InputError('"rest" goes with [mdp] only. List the outcomes or options.')
             lists[key] = catalogue.targets(written)
             if not lists[key] and key != "other":
                 raise InputError("the list is empty. Name at least one outcome or option.")
@@ -184,6 +186,6 @@ def read_options(
             options.append(Option(None, ((piece[0], 1),), *labels, piece[1] - piece[0]))
     if ("rule.base", "weight") in assignments and (total := sum(o.weight * o.span for o in options)) != 1:
         raise InputError(f'rule.base: the masses sum to {total}, not 1. Write thirds and the like as "1/3".')
-    if rule.name != "python":  # only a function can see the order
-        options.sort(key=lambda o: (C.index(o.side), o.vector, o.name or ""))
+    if rule.name != "python":  # a function sees the order; otherwise sorted outcomes make longer runs
+        options.sort(key=lambda o: (C.index(o.side), o.start if o.name is None else names.d))
     return _merged(options)

@@ -31,12 +31,13 @@ _PARAMETERS: dict[str, tuple[Callable[[object], Any], str]] = {
     "trials": (read_whole, "100"),
     "explore": (lambda value: values.spelling(value, "kind of exploration", ["others", "all"]), '"all"'),
 }
-# The paper's own spellings, and other forms of the same words.
+# The paper's own spellings, and other words for the same rules.
 _ALIASES = {
     "is-optimal": "optimal",
     "anti-opt": "anti-optimal",
     "satisficer": "satisfice",
     "satisficing": "satisfice",
+    "softmax": "boltzmann",
     "quantiliser": "quantilizer",
 }
 # These name options or a file, so they are read later.
@@ -60,8 +61,7 @@ def read_rule(value: object) -> WrittenRule:
             values.table(data, ["name", *_PARAMETERS, *_EXTRAS.values()])
         written = values.needed(data, "name", '"optimal"')
     with place("rule.name"):
-        name = values.spelling(written, "rule", [*BUILT_IN, "table", *_ALIASES])
-        name = _ALIASES.get(name, name)
+        name = values.spelling(written, "rule", [*BUILT_IN, "table"], _ALIASES)
     keys = list(BUILT_IN[name].parameters) if name in BUILT_IN else []
     data = {"explore": "others", **data} if name == "bandit" else data
     with place("rule"):

@@ -20,6 +20,8 @@ EACH = Names([("x", None)])
 
 def _constraints(value: object, names: Names) -> Formula:
     listed = value if isinstance(value, list | tuple) else [value]
+    if any(constraint is False for constraint in listed):
+        raise InputError("found False, which is what == between sympy expressions gives. Use sympy.Eq.")
     return join("all", [read_constraint(constraint, names) for constraint in listed])
 
 

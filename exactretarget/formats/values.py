@@ -21,6 +21,8 @@ def table(value: object, keys: Collection[str] | None = None) -> dict[str, Any]:
         raise InputError("two keys differ only in how an accent is typed. Keep one.")
     for key in found:
         if keys is not None and key not in keys:
+            if key in ("title", "outcomes", "A", "B", "other"):
+                raise InputError(f"unknown key {key!r} here. Move its line above the file's first [table].")
             raise unknown("key", key, keys)
     return found
 
@@ -47,9 +49,12 @@ def needed(data: Mapping[str, Any], key: str, example: str) -> Any:
     return data[key]
 
 
-def spelling(value: object, what: str, known: Collection[str]) -> str:
+def spelling(value: object, what: str, known: Collection[str], aliases: Mapping[str, str] | None = None) -> str:
     """One of our own words, in any case and with any separators."""
-    squeezed = {"".join(filter(str.isalnum, word)): word for word in known}
+    squeezed = {
+        "".join(filter(str.isalnum, word)): meant
+        for word, meant in [*zip(known, known, strict=True), *(aliases or {}).items()]
+    }
     found = squeezed.get("".join(filter(str.isalnum, unicodedata.normalize("NFKC", name(value)).casefold())))
     if found is None:
         raise unknown(what, value, known)

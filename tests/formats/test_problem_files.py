@@ -50,6 +50,9 @@ RULE = '[rule]\nname = "optimal"\n'
         (HEAD + RULE + '[group]\ngenerators = ["(ghost apple"]', "group.generators: cannot read"),
         (HEAD + RULE + '[group]\ngenerators = ["(ghost apple)(apple cherry)"]', "disjoint cycles"),
         (HEAD + RULE + RULE, "once"),
+        (HEAD + RULE + 'other = ["cherry"]', "rule: unknown key 'other' here. Move its line"),
+        (HEAD + RULE + "[space]\ndistinct = True", "lower case"),
+        (HEAD.replace('["apple", "cherry"]', '"rest"') + RULE, "B: .rest. goes with .mdp. only"),
         (HEAD.replace('"ghost"]', "“ghost”]"), "curly quotes"),
     ],
 )
