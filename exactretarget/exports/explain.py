@@ -138,7 +138,8 @@ def _lower_bounds(checked: Checked) -> Iterator[Section]:
         ]
         yield Section("Why every n works" if n == "inf" else f"Why the degree is at least {n}", sentences, items)
     if found := lower_tendency(checked):
-        yield Section(f"Why the tendency is at least {short(checked.tendency.lower)}", [_WHY[found[0]]])
+        n = short(checked.tendency.lower)
+        yield Section("Why A never wins" if n == "inf" else f"Why the tendency is at least {n}", [_WHY[found[0]]])
 
 
 def _upper_bounds(checked: Checked) -> Iterator[Section]:
@@ -201,7 +202,8 @@ def report(checked: Checked, assumptions: Sequence[str], notes: Sequence[str] = 
     for label, pair in (("Degree", checked.degree), ("Tendency", checked.tendency)):
         remark = " (A never wins, so every n works)" if pair.lower == math.inf else ""
         bounds.append((label, between(pair) + (remark if pair.lower == pair.upper else " (the bounds do not meet)")))
-    sections = [*_lower_bounds(checked), *_upper_bounds(checked), *_simple(checked), _scope(checked)]
+    sections = [*_lower_bounds(checked), *_upper_bounds(checked), *_simple(checked)]
+    sections += [_scope(checked)] * bool(sections)
     sections += [Section("Assumes", [], list(assumptions))] * bool(assumptions)
     sections += [Section("Where the search stopped", [], list(notes))] * bool(notes)
     problem = checked.problem

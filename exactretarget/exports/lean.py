@@ -16,7 +16,8 @@ from .templating import fill
 
 _INSTEAD = (
     "Lean takes copies under the built-in rules but boltzmann and bandit, one family for a Python function, "
-    "and a finite space to d = 5. Try a smaller problem or n, a space such as orbit or grid, or --to latex or html."
+    "and a finite space to d = 5. Try a smaller problem or n, the rule as a Python function, a space such as orbit or "
+    "grid, or another format."
 )
 
 

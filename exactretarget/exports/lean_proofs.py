@@ -9,10 +9,11 @@ from typing import Any, NamedTuple
 
 from ..errors import BeyondReach
 from ..kernel import orbits, rules
-from ..kernel.check import Checked
+from ..kernel.check import Checked, establish
 from ..kernel.evidence.copies import inside, multiset
 from ..kernel.finding import Finding
 from ..kernel.group import Point
+from ..kernel.limits import Refused
 from ..kernel.options import A, B
 from ..kernel.problem import Function
 from ..kernel.reading import Extended
@@ -86,7 +87,17 @@ class Prover:
         self.finite = checked.problem.space.kind != "reals"
         self.never_wins = checked.degree.lower == math.inf or self._constant
         pairs = zip(checked.findings, checked.evidence, strict=True)
-        self.pieces = [Piece(i, *found, written) for i, (found, written) in enumerate(pairs, 1)]
+        self.pieces = [self._as_copies(Piece(i, *found, written)) for i, (found, written) in enumerate(pairs, 1)]
+
+    def _as_copies(self, piece: Piece) -> Piece:
+        """Where an MDP's options are listed, the swaps of its loops are usually plain copies."""
+        if piece.kind != "loops":
+            return piece
+        written = {"kind": "copies", "involutions": piece.written["swaps"]}
+        try:
+            return Piece(piece.place, *establish(self.problem, written), written)
+        except Refused:
+            return piece
 
     def retargetable(self, n: Extended) -> Iterator[Way]:
         if self.never_wins:

@@ -41,3 +41,8 @@ def test_a_prover_gets_an_mdp_only_with_its_options(run, to):
     assert (refused.status, refused.out) == (2, "") and "MDP" in refused.err
     run("certify gamble.toml")
     assert "the options are those of the MDP" in run(f"export gamble.cert.json --to {to}").out
+
+
+def test_loops_that_are_copies_go_to_lean(run):
+    run("certify case-study.toml")
+    assert "problem.copies rfl" in run("export case-study.cert.json --to lean").out
