@@ -7,7 +7,6 @@ from ..errors import InvalidCertificate
 from ..formats.problems import Source
 from ..kernel.options import Option, read_options
 from ..kernel.problem import Function, Problem
-from ..kernel.tree import Tree
 
 
 def _options(source: Source, expected: Problem, found: Problem) -> Sequence[Option]:
@@ -23,11 +22,12 @@ def require_same_problem(found: Problem, source: Source) -> None:
     """Titles and a function's name may differ."""
     expected = source.problem()
     functions = isinstance(found.rule, Function) and isinstance(expected.rule, Function)
+    listing = tuple if functions else frozenset  # only a function can see the order
     parts = {
         "outcomes differ": found.outcomes == expected.outcomes,
         "rule differs": functions or found.rule == expected.rule,
         "MDP differs": found.mdp == expected.mdp,
-        "options differ": found.options == _options(source, expected, found),
+        "options differ": listing(found.options) == listing(_options(source, expected, found)),
         "group differs": found.group == expected.group,
         "space differs": found.space == expected.space,
     }
@@ -38,21 +38,11 @@ def require_same_problem(found: Problem, source: Source) -> None:
 
 def require_same_function(problem: Problem, function: Callable[..., Any]) -> list[str]:
     """Returns the assumptions that remain once the function has been run again."""
-    from ..search.functions import Caller
-    from ..search.tracing import disagreement
+    from ..search.observation import compare
 
     if not isinstance(problem.rule, Function):
         raise InvalidCertificate("the certificate is about a built-in rule, not about a function")
-    if problem.rule.seen is None:
-        return []
-    caller, seen = Caller(problem, function), problem.rule.seen
-    if isinstance(seen, Tree):
-        point = disagreement(caller, seen)
-    else:
-        point = next((p for p, verdict in seen.items() if caller.verdict(p) != verdict), None)
-    if point is not None:
-        raise InvalidCertificate(
-            f"the function has changed: at {caller.theta(point)} the certificate's winner is "
-            f"{problem.verdict(point)}, and the function's is {caller.verdict(point)}"
-        )
-    return [Function.INEXACT] if caller.inexact else []
+    change, inexact = (None, False) if problem.rule.seen is None else compare(problem, function)
+    if change:
+        raise InvalidCertificate(f"the function has changed: {change}")
+    return [Function.INEXACT] * inexact

@@ -31,17 +31,29 @@ Place = str | os.PathLike[str]
 
 
 def _problem(problem: Problem | Place, rule: Function | None = None) -> Problem:
+    if not isinstance(problem, Problem | str | os.PathLike):
+        raise InputError(f"problem: found a {type(problem).__name__}, expected a path or a Problem(**keys).")
     return problem if isinstance(problem, Problem) else load(problem, rule=rule)
 
 
-def question(n: object, claim: str, timeout: float) -> "Question":
+def _certificate(certificate: Certificate | Place) -> Certificate:
+    if isinstance(certificate, Certificate):
+        return certificate
+    if not isinstance(certificate, str | os.PathLike):
+        expected = "a path, a result's .certificate, or Certificate(data)"
+        raise InputError(f"certificate: found a {type(certificate).__name__}, expected {expected}.")
+    with place(certificate):
+        return Certificate(files.read_bytes(Path(certificate)))
+
+
+def question(n: object, claim: str, timeout: float, dashes: str = "") -> "Question":
     from ..search.ledger import Question
 
-    with place("claim"):
+    with place(f"{dashes}claim"):
         claim = values.spelling(claim, "claim", kernel.CLAIMS)
-    if not timeout > 0:
-        raise InputError(f"timeout: found {timeout}, expected a number of seconds above 0.")
-    with place("n"):
+    if not isinstance(timeout, int | float) or not timeout > 0:
+        raise InputError(f"{dashes}timeout: found {timeout!r}, expected a number of seconds above 0, or inf.")
+    with place(f"{dashes}n"):
         target = 1 if n is None else math.inf if n in ("inf", math.inf) else read_positive(n)
         if claim == "simple" and target != 1:
             raise InputError("the claim simple is about one permutation. Leave n out.")
@@ -89,9 +101,7 @@ def check(
     With `problem`, it must be about that problem. With `rule`, or a problem that has a function as its rule,
     the function is run again and must do what the certificate assumes.
     """
-    if not isinstance(certificate, Certificate):
-        with place(certificate):
-            certificate = Certificate(files.read_bytes(Path(certificate)))
+    certificate = _certificate(certificate)
     expected = None if problem is None else _problem(problem, rule)._source
     try:
         checked = kernel.check(bytes(certificate))
@@ -112,7 +122,8 @@ def survey(problem: Problem, at: Runs | None, executor: "Executor | None") -> Or
             surveyor = Surveyor.prepare(problem._source)
             runs = surveyor.start(at)
             count = surveyor.count(runs, executor)
-            return Orbit(count, orbit_table.build(surveyor.problem, runs, count, surveyor.values))
+            table = orbit_table.build(surveyor.problem, runs, count, surveyor.values)
+            return Orbit(count, table, surveyor.assumptions(runs))
         except TooLarge as limit:
             raise BeyondReach(f"{limit}. Try a smaller problem, or a point with more equal coordinates.") from None
 

@@ -14,10 +14,10 @@ from ..errors import InputError, place
 from ..formats import files
 from ..search import certify as search
 from ..search.ledger import Question
+from ..search.rule_file import RuleFile
 from . import render
 from .batch import VERDICTS, Batch
 from .executors import collect
-from .rule_file import RuleFile
 
 
 @dataclass

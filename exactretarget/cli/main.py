@@ -18,10 +18,10 @@ from ..errors import InputError, InvalidCertificate, place, unknown
 from ..formats import files, values
 from . import render
 from .batch import CRASH, NO, Batch
-from .rule_file import RuleFile
 
 if TYPE_CHECKING:
     from ..formats.imported import Imported
+    from ..search.rule_file import RuleFile
 
 app = typer.Typer(
     help="Decide in exact arithmetic whether a decision rule is n-retargetable, with a checkable certificate.",
@@ -48,8 +48,27 @@ def _deliver(text: str, output: Path | None, inputs: Sequence[Path] = ()) -> Non
         files.write(output, text.encode(), inputs)
 
 
-def _function(rule: str | None) -> RuleFile | None:
-    return None if rule is None else RuleFile(rule)
+def _function(rule: str | None) -> "RuleFile | None":
+    if rule is None:
+        return None
+    from ..search.rule_file import RuleFile
+
+    return RuleFile(rule)
+
+
+def _version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"exactretarget {version('exactretarget')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[bool, Option("--version", callback=_version, is_eager=True, help="Print the version.")] = False,
+) -> None:
+    pass
 
 
 @app.command()
@@ -74,7 +93,7 @@ def certify(
     with batch.input():
         if output is not None and len(problems) > 1:
             raise InputError("-o: it takes one problem only. Leave it out, and each gets <stem>.cert.json.")
-        certifier = Certifier(batch, operations.question(n, claim, timeout), timeout, _function(rule))
+        certifier = Certifier(batch, operations.question(n, claim, timeout, "--"), timeout, _function(rule))
         with executor(jobs, scheduler) as workers:
             certifier.run(list(map(Path, problems)), output, workers)
     raise batch.exit()
@@ -147,6 +166,8 @@ def export(
     """Check a certificate, then write it as one self-contained file."""
     batch = Batch()
     with batch.input(certificate):
+        with place("--to"):
+            values.spelling(to, "format", operations.EXPORTS)
         try:
             _deliver(operations.export(certificate, to), output, [Path(certificate)])
         except InvalidCertificate as reason:

@@ -68,7 +68,9 @@ def result_fields(result: Result) -> Json:
 
 
 def orbit_fields(orbit: Orbit) -> Json:
-    return {key: exact(getattr(orbit, key)) for key in ("size", "B", "A", "tie", "ratio")}
+    return {key: exact(getattr(orbit, key)) for key in ("size", "B", "A", "tie", "ratio")} | {
+        "assumptions": orbit.assumptions
+    }
 
 
 def pairs(rows: Sequence[tuple[str, str]], style: str = "") -> None:
@@ -116,6 +118,8 @@ def show_orbit(orbit: Orbit) -> None:
     counts = f"B wins at {short(orbit.B)}, A at {short(orbit.A)}, and neither at {short(orbit.tie)}"
     ratio = f"The ratio is {short(orbit.ratio)}{', since A never wins here' * (not orbit.A)}."
     say(f"The orbit has {plural(orbit.size, 'point')} inside the space: {counts}. {ratio}", "bold")
+    for assumption in orbit.assumptions:
+        say(f"Assumes: {assumption}.")
 
 
 @contextmanager

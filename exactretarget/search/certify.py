@@ -1,23 +1,18 @@
 """From a problem and a question to a certificate, within a time limit."""
 
-import dataclasses
-import itertools
 from dataclasses import dataclass
 
 from ..errors import InputError
 from ..formats.problems import Source
 from ..kernel.check import FORMAT, VERSION
 from ..kernel.limits import MAX_BYTES, TooLarge
-from ..kernel.problem import Function
-from ..kernel.space import Runs, expand
+from ..kernel.space import Runs
 from ..notation import encoding
 from ..notation.numbers import exact
 from .deadline import OutOfTime, run_for
 from .inhabitant import inhabitant
 from .ledger import Ledger, Progress, Question, Settled
 from .strategy import search
-
-_CONFIRMED_POINTS = 5_040
 
 
 @dataclass(frozen=True)
@@ -30,34 +25,6 @@ class Attempt:
 def require_rule(source: Source) -> None:
     if source.document["rule"]["name"] == "python" and source.function is None:
         raise InputError('rule: there is none. Add [rule] with name = "optimal", or pass --rule FILE.py:FUNCTION.')
-
-
-def _observed(source: Source, ledger: Ledger) -> Source:
-    """The problem with what its function does written into it."""
-    from .functions import Caller
-    from .tracing import trace
-
-    if source.function is None:
-        return source
-    caller, finite = Caller(ledger.problem, source.function), ledger.problem.space.kind != "reals"
-    ledger.begin("running the rule" if finite else "tracing the rule")
-    seen = caller.tabulate() if finite else encoding.tree(trace(caller))
-    rule = {**source.document["rule"], "seen": seen, "inexact": caller.inexact}
-    return dataclasses.replace(source, document={**source.document, "rule": rule})
-
-
-def _confirm(source: Source, ledger: Ledger) -> None:
-    """Run a traced function for real at every point that is held against it."""
-    problem = ledger.problem
-    if source.function is None or problem.space.kind != "reals" or not ledger.accepted:
-        return
-    from .functions import Caller
-
-    caller = Caller(problem, source.function)
-    for runs in {finding.point for finding in ledger.findings if finding.point and finding.count}:
-        for point in itertools.islice(problem.space.orbit(expand(runs)), _CONFIRMED_POINTS):
-            if caller.verdict(point) != problem.verdict(point):
-                raise caller.unsteady(point)
 
 
 def _write(source: Source, ledger: Ledger, point: Runs | None) -> bytes:
@@ -102,15 +69,28 @@ def certify(source: Source, question: Question, timeout: float, progress: Progre
                 ledger.begin("listing the MDP's options")
                 source, ledger.problem = mdps.listed(source, ledger.problem)
                 ledger.notes.clear()
-            if isinstance(ledger.problem.rule, Function):
-                observed = _observed(source, ledger)
+            if source.function:
+                from .observation import observe
+
+                ledger.begin("tracing the rule" if ledger.problem.space.kind == "reals" else "running the rule")
+                observed = observe(source, source.function, timeout)
                 source, ledger.problem = observed, observed.problem()
             search(ledger)
         except Settled:
             ledger.notes.clear()
+            if (
+                not question.largest
+                and ledger.degree.lower < ledger.degree.upper
+                and ledger.tendency.lower < ledger.tendency.upper
+            ):
+                ledger.note("at the n that was asked for; leave n out to look for the largest")
         except TooLarge as limit:
             ledger.note(f"{ledger.stage}: {limit}")
-        _confirm(source, ledger)
+        if source.function:
+            from .observation import confirm
+
+            counted = dict.fromkeys(found.point for found in ledger.findings if found.point and found.count)
+            confirm(ledger.problem, source.function, list(counted), timeout)
 
     try:
         run_for(timeout, work)

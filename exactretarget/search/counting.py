@@ -13,7 +13,7 @@ from ..kernel import linear, orbits
 from ..kernel.group import Group, Point, multinomial
 from ..kernel.limits import MAX_LISTED, MAX_WORK, Refused, TooLarge, budget, within
 from ..kernel.orbits import Count
-from ..kernel.problem import Problem
+from ..kernel.problem import Function, Problem
 from ..kernel.reading import Number
 from ..kernel.rules import Optimal, winner
 from ..kernel.space import Runs, expand, tally
@@ -21,6 +21,7 @@ from ..kernel.tree import Tree
 from ..notation import mixtures
 from ..notation.encoding import compress
 from .certify import require_rule
+from .functions import Caller
 from .inhabitant import inhabitant
 
 T = TypeVar("T")
@@ -84,16 +85,19 @@ class Surveyor:
         self.source, self.problem = source, problem
         self.verdict: Callable[[Point], str] = self.problem.verdict
         self.values: Callable[[Point], list[Any]] | None = None
-        if source.function:
-            from .functions import Caller
-
-            caller = Caller(self.problem, source.function)
-            self.verdict, self.values = caller.verdict, caller.values
+        self._caller = Caller(problem, source.function) if source.function else None
+        if self._caller:
+            self.verdict, self.values = self._caller.verdict, self._caller.values
         elif problem.mdp and problem.unlisted:
             from .policy_iteration import Planner
 
             self.values = values = partial(mixtures.expectation, problem.space, Planner(problem.mdp).values)
             self.verdict = lambda point: winner(*values(point))
+
+    def assumptions(self, runs: Runs) -> list[str]:
+        if self._caller and expand(runs) in self.problem.space:
+            self._caller.values(expand(runs))  # the count itself may have run in other processes
+        return [Function.INEXACT] * bool(self._caller and self._caller.inexact)
 
     def start(self, at: Runs | None) -> Runs:
         space = self.problem.space
@@ -111,7 +115,6 @@ class Surveyor:
                 return problem.guarded(problem.rule_tree) if problem.built_in.paths(problem.listed) < size else None
             if size <= MAX_LISTED:
                 return None
-            from .functions import Caller
             from .tracing import trace
 
             reals = dataclasses.replace(problem, space=dataclasses.replace(problem.space, kind="reals"))

@@ -23,6 +23,7 @@ from ..notation.names import Names
 from .scalars import Exact, Unknown, constant, on_long_float
 
 _NOT_THE_USERS = (str(Path(__file__).parents[1]), *(sysconfig.get_path(key) for key in ("stdlib", "purelib")))
+_SHAPE = "A rule f(X, u) gets a set X of option names and a dict u from each name to its utility, and returns a number."
 _WATCHED_CALLS = 200  # watching for randomness is slow, so only the first calls are watched
 
 
@@ -154,13 +155,25 @@ class Caller:
     def _note_long_float(self, _: float) -> None:
         self.inexact = True
 
+    def _on_numbers(self, point: Point) -> list[Any]:
+        utilities, coordinates = [Exact(o.utility(point)) for o in self.problem.listed], list(map(Exact, point))
+        try:
+            return self.call(utilities, coordinates)
+        except (TypeError, AttributeError):  # much of numpy takes nothing but floats
+            return self.call(list(map(float, utilities)), list(map(float, coordinates)))
+
     def _at(self, point: Point) -> list[Any]:
         token = on_long_float.set(self._note_long_float)
         try:
-            return self.call([Exact(o.utility(point)) for o in self.problem.listed], list(map(Exact, point)))
+            return self._on_numbers(point)
         except (Exception, SystemExit) as error:
             cause = f"the rule raised {type(error).__name__}: {error}, at {self.theta(point)}"
-            raise InputError(f"{self.line(error)}: {cause}. Mend the rule, or leave θ out of the space.") from error
+            mend = (
+                _SHAPE
+                if isinstance(error, TypeError | AttributeError | LookupError)
+                else "Mend the rule, or leave θ out of the space."
+            )
+            raise InputError(f"{self.line(error)}: {cause}. {mend}") from error
         finally:
             on_long_float.reset(token)
 

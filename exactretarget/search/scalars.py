@@ -80,15 +80,13 @@ class Exact(Fraction):
     def __round__(self, digits: int | None = None) -> Any:
         return round(Fraction(self)) if digits is None else Exact(round(Fraction(self), digits))
 
-    # numpy applies a function to an array of objects by calling the method of that name.
-    def exp(self) -> float:
-        return math.exp(self)
+    def __float__(self) -> float:
+        value = self.numerator / self.denominator
+        on_long_float.get(lambda _: None)(value)  # whatever is computed from it may be rounded, however short it looks
+        return value
 
-    def log(self) -> float:
-        return math.log(self)
-
-    def sqrt(self) -> float:
-        return math.sqrt(self)
+    def __format__(self, specification: str) -> str:
+        return format(self.numerator / self.denominator, specification) if specification else str(self)
 
 
 def _refused(what: str) -> Any:

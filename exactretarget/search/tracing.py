@@ -11,6 +11,7 @@ from ..kernel.linear import Junction
 from ..kernel.problem import MAX_TREE_OUTCOMES
 from ..kernel.rules import winner
 from ..kernel.tree import Branch, Builder, Tree
+from ..notation.numbers import meaning
 from .functions import Caller
 from .paths import Diverged, Path, explore
 from .scalars import Exact, Unknown, Untraceable, on_long_float
@@ -35,7 +36,9 @@ class _Tracer:
         raise Untraceable
 
     def _long_float(self, value: float) -> None:
-        mend = "Write it as a short decimal or a Fraction, or give [space] a grid, orbit or points."
+        if meaning(value) is not None:
+            return
+        mend = 'Float arithmetic rounds, so write constants exactly, as in Fraction("0.3"), or give [space] a grid.'
         self.refuse(f"uses the float {value!r}, which is neither a short decimal nor a simple fraction", mend)
 
     def _symbolic(self, path: Path) -> list[Any]:

@@ -75,3 +75,16 @@ def test_bad_questions(question):
 
 def test_docstring_examples_run():
     assert doctest.testmod(er.rules) == (0, 4)
+
+
+def test_arguments_of_the_wrong_type_are_named():
+    result = er.certify(case("pacman"))
+    for call in (
+        lambda: er.check(result),
+        lambda: er.certify(PACMAN),
+        lambda: er.certify(case("pacman"), timeout=None),
+    ):
+        with pytest.raises(er.InputError, match="expected"):
+            call()
+    with pytest.raises(er.InputError, match=r"sympy\.Eq"):
+        er.Problem(**PACMAN, space=GHOST + APPLE == 1)

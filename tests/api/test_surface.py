@@ -47,7 +47,7 @@ LINES = {
     "certify pacman.toml": f"{RESULT} certificate notes input",
     "check pacman.cert.json": f"valid {RESULT} input",
     "check pacman.toml": "valid reason input",
-    "orbit pacman.toml --at=1,2,3": "size B A tie ratio input",
+    "orbit pacman.toml --at=1,2,3": "size B A tie ratio assumptions input",
     "paper C.8": "id status evidence statement repair repair_evidence remark tables certificates",
     "certify bad-1.toml": "error input",
 }
@@ -74,7 +74,7 @@ def test_attributes():
     result = er.certify(problem)
     assert public(result) == {*RESULT.split(), "permutations", "notes", "certificate"}
     assert result.degree._fields == ("lower", "upper")
-    assert public(er.orbit(problem, [1, 2, 3])) == {"size", "B", "A", "tie", "ratio"}
+    assert public(er.orbit(problem, [1, 2, 3])) == {"size", "B", "A", "tie", "ratio", "assumptions"}
     assert (public(problem), public(problem.space), public(result.certificate)) == ({"space"}, {"to_sympy"}, {"save"})
 
 

@@ -143,3 +143,48 @@ def test_progress_shows_on_a_terminal_only(folder):
     environment = {**os.environ, "PYTHONPATH": str(ROOT), "TERM": "xterm"}
     subprocess.run(command, stdout=subprocess.PIPE, stderr=writer, env=environment, check=True)
     assert b"hedged.toml" in os.read(reader, 100_000)
+
+
+STUBBORN_RULES = """
+import os, time
+def in_c(X, u):
+    return sum(range(10**13))
+def swallows(X, u):
+    while True:
+        try:
+            time.sleep(0.1)
+        except:
+            pass
+def dies(X, u):
+    os._exit(0)
+def first_of_a_set(X, u):
+    return next(iter({k for k in u if u[k] == max(u.values())})) in X
+def best_of_a_set(X, u):
+    return max(u[k] for k in set(X))
+"""
+
+
+@pytest.mark.parametrize(
+    ("name", "timeout", "status", "words"),
+    [
+        ("in_c", 1, 3, "time limit"),
+        ("swallows", 1, 3, "time limit"),
+        ("dies", 60, 2, "process ended"),
+        ("first_of_a_set", 60, 2, "order of a set"),
+        ("best_of_a_set", 60, 0, "largest n is 2"),
+    ],
+)
+def test_no_rule_file_outlasts_the_limit_or_gets_a_verdict_by_luck(run, folder, name, timeout, status, words):
+    (folder / "hard.py").write_text(STUBBORN_RULES)
+    done = run(f"certify pacman.toml --rule hard.py:{name} --timeout {timeout}")
+    assert done.status == status and words in done.out + done.err
+
+
+def test_orbit_says_when_a_function_used_floats(run, folder):
+    (folder / "soft.py").write_text("import math\ndef f(X, u):\n    return min(1, sum(math.exp(u[o]) for o in X))")
+    assert "floats" in run("orbit pacman.toml --at=40,40,0 --rule soft.py:f --json").json["assumptions"][0]
+    assert run("orbit pacman.toml --at=40,40,0 --rule rules.py:mean_value --json").json["assumptions"] == []
+
+
+def test_version(run):
+    assert run("--version").out.startswith("exactretarget 0.")

@@ -1,10 +1,10 @@
 import os
-import signal
 import socket
 import sys
 import threading
 import time
 
+import psutil
 import pytest
 from distributed import Client, LocalCluster
 
@@ -37,14 +37,17 @@ def test_results_are_the_same_bytes_however_they_are_run(command, run, folder, c
 
 
 def stalling_rule(folder):
-    """Its first call anywhere writes down its process, and waits to be killed."""
+    """Its first call anywhere writes down the worker that asked for it, and waits for that to be killed."""
     mark = folder / "pid"
     (folder / "stall.py").write_text(
         "import os, time\n"
         "try:\n"
         f"    with open({str(mark)!r}, 'x') as file:\n"
-        "        print(os.getpid(), file=file)\n"
-        "    time.sleep(60)\n"
+        "        print(worker := os.getppid(), file=file)\n"
+        "    end = time.monotonic() + 30\n"
+        "    while os.getppid() == worker and time.monotonic() < end:\n"
+        "        time.sleep(0.05)\n"
+        "    os._exit(0)\n"
         "except FileExistsError:\n"
         "    pass\n"
         "def f(X, u):\n"
@@ -55,8 +58,12 @@ def stalling_rule(folder):
     def kill():
         for _ in range(1200):
             if mark.exists() and mark.read_text().endswith("\n"):
-                killed.append(int(mark.read_text()))
-                return os.kill(killed[0], signal.SIGKILL)
+                # Only a process that this test started is ever killed.
+                for child in psutil.Process().children(recursive=True):
+                    if child.pid == int(mark.read_text()):
+                        killed.append(child.pid)
+                        child.kill()
+                return
             time.sleep(0.05)
 
     threading.Thread(target=kill, daemon=True).start()

@@ -202,3 +202,19 @@ def test_check_notices_a_change_on_a_sliver():
 def test_a_function_cannot_discharge_a_built_in_rule():
     with pytest.raises(er.InvalidCertificate, match="built-in"):
         er.check(er.certify(case("pacman")).certificate, rule=first_best)
+
+
+def test_numpy_gets_floats_on_a_finite_space_and_that_is_an_assumption():
+    def rule(X, u):
+        return np.isclose([u[o] for o in X], max(u.values())).any()
+
+    result = certify(rule, GRID)
+    assert result.degree == (2, 2) and "floats" in result.assumptions[1]
+    with pytest.raises(er.InputError, match="cannot be traced"):
+        certify(rule)
+
+
+@pytest.mark.parametrize("space", [None, GRID])
+def test_a_debugging_print_changes_nothing(space):
+    result = certify(lambda X, u: print(f"{u['ghost']:.2f}", u) or max(u[o] for o in X), space)
+    assert (result.degree, len(result.assumptions)) == ((2, 2), 1)

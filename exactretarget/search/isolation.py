@@ -1,0 +1,62 @@
+"""Running a rule file in a process of its own.
+
+A process can be killed whatever the function is doing, which a long call into C or a bare `except:` would
+otherwise prevent. It also gets a fixed hash seed, so that sets of names iterate the same way on every run.
+"""
+
+import math
+import os
+import pickle
+import signal
+import subprocess
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, TypeVar, cast
+
+from ..errors import InputError
+from ..kernel.limits import Refused
+from .rule_file import RuleFile
+
+T = TypeVar("T")
+_GRACE = 10  # seconds past the limit, after which a process whose parent has died ends itself
+
+
+def serve() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C means
+    results = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # what the rule prints is no part of the results
+    task, seconds = pickle.load(sys.stdin.buffer)
+    if hasattr(signal, "alarm") and seconds < 1e8:
+        signal.alarm(math.ceil(seconds) + _GRACE)
+    outcome: tuple[Any, Exception | None]
+    try:
+        outcome = task(), None
+    except (InputError, Refused) as error:
+        outcome = None, error
+    with results:
+        pickle.dump(outcome, results)
+
+
+def apart(function: object, task: Callable[[], T], seconds: float = math.inf, seed: int = 0) -> T:
+    """The result of a task that calls `function`. A function that was passed in Python stays in this process."""
+    if not isinstance(function, RuleFile):
+        return task()
+    command = [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"]
+    environment = {**os.environ, "PYTHONHASHSEED": str(seed), "PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment) as child:
+        try:
+            with suppress(BrokenPipeError), child.stdin as pipe:  # type: ignore[union-attr]
+                pipe.write(pickle.dumps((task, seconds)))
+            child.stdin, answer = None, None
+            while answer is None:  # in short waits, since outside the main thread only Python code can be stopped
+                with suppress(subprocess.TimeoutExpired):
+                    answer = child.communicate(timeout=0.1)[0]
+        finally:
+            child.kill()
+    if not answer:
+        raise InputError(f"{function.path}: the rule's process ended with status {child.returncode}. Mend the rule.")
+    result, error = pickle.loads(answer)
+    if error is not None:
+        raise error
+    return cast(T, result)
