@@ -6,7 +6,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 
 MAX_BYTES = 20_000_000
-MAX_VALUES = 2_000_000  # in the JSON text
+MAX_VALUES = 1_000_000  # in the JSON text
 MAX_DIGITS = 2_000
 MAX_NESTING = 50
 MAX_EVIDENCE = 8
