@@ -116,6 +116,10 @@ def _read(text: str, names: Names) -> Formula:
         root = ast.parse(text, mode="eval").body
     used: dict[str, range] = {}
     for node in ast.walk(root):
+        if isinstance(node, ast.BinOp) and isinstance(node.op, ast.BitAnd | ast.BitOr):
+            raise InputError(f"{quoted(text)} has & or |. Join comparisons with the words `and` and `or`.")
+        if isinstance(node, ast.Call) and reader.name(node.func) == "sum":
+            raise InputError(f"{quoted(reader.text(node))} is a call. Write the sum out, as in x + y + z.")
         if isinstance(node, ast.Call | ast.Attribute | ast.Subscript | ast.JoinedStr):
             raise reader.not_linear(node)
         if (name := reader.name(node)) is not None:

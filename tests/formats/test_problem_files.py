@@ -46,6 +46,8 @@ RULE = '[rule]\nname = "optimal"\n'
         (HEAD + RULE + '[space]\nwhere = ["ghost / 0 > 1"]', "divides by zero"),
         (HEAD + RULE + '[space]\nwhere = ["ghost > 9**9**9"]', "limit"),
         (HEAD + RULE + '[space]\nwhere = ["ghost.real > 0"]', "not linear"),
+        (HEAD + RULE + '[space]\nwhere = ["ghost > 0 & apple > 0"]', "the words `and` and `or`"),
+        (HEAD + RULE + '[space]\nwhere = ["sum(ghost, apple) > 0"]', "Write the sum out"),
         (HEAD + RULE + "[space]\ndistribution = [{ weight = 0.3, point = [1, 0, 0] }]", "sum to 3/10"),
         (HEAD + RULE + '[group]\ngenerators = ["(ghost apple"]', "group.generators: cannot read"),
         (HEAD + RULE + '[group]\ngenerators = ["(ghost apple)(apple cherry)"]', "disjoint cycles"),
