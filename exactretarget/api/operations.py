@@ -23,7 +23,7 @@ from .results import Certificate, Orbit, Result
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-    from ..search.certify import Attempt
+    from ..search.attempt import Attempt
     from ..search.ledger import Question
 
 EXPORTS = ("lean", "smtlib", "latex", "html")
@@ -64,10 +64,10 @@ def question(n: object, claim: str, timeout: float, dashes: str = "") -> "Questi
 
 def conclude(problem: Problem, attempt: "Attempt") -> Result:
     """Wherever the search ran, its certificate is checked here, from its bytes."""
-    checked = kernel.check(attempt.certificate)
-    result = Result(checked, Certificate(attempt.certificate), checked.problem.assumptions)
+    written, checked, notes = attempt.checked()
+    result = Result(checked, Certificate(written), checked.problem.assumptions)
     result.certificate._inputs = problem._inputs
-    result.notes = list(attempt.notes)
+    result.notes = list(notes)
     return result
 
 

@@ -13,6 +13,7 @@ from ..api.problem import Problem, load
 from ..errors import InputError, place
 from ..formats import files
 from ..search import certify as search
+from ..search.attempt import Attempt
 from ..search.ledger import Question
 from ..search.rule_file import RuleFile
 from . import render
@@ -24,8 +25,8 @@ from .executors import collect
 class _Job:
     problem: Problem
     target: Path
-    task: Callable[..., search.Attempt]
-    future: Future[search.Attempt] | None
+    task: Callable[..., Attempt]
+    future: Future[Attempt] | None
 
 
 class Certifier:
@@ -46,7 +47,7 @@ class Certifier:
         except Exception as error:
             return error
 
-    def _wait(self, job: _Job, path: Path) -> search.Attempt:
+    def _wait(self, job: _Job, path: Path) -> Attempt:
         with render.progress(str(path)) as progress, redirect_stdout(sys.stderr), place(path):
             if job.future is None:
                 return job.task(progress)
@@ -59,7 +60,8 @@ class Certifier:
     def _finish(self, job: _Job, path: Path) -> None:
         attempt = self._wait(job, path)
         self._interrupted |= attempt.interrupted
-        result = operations.conclude(job.problem, attempt)
+        with place(path):
+            result = operations.conclude(job.problem, attempt)
         if attempt.interrupted and job.target.is_file():  # an accident must not cost an earlier, better result
             stem = job.target.name.removesuffix(".json").removesuffix(".cert")
             job.target = job.target.with_name(f"{stem}.interrupted.cert.json")

@@ -1,54 +1,18 @@
-"""From a problem and a question to a certificate, within a time limit."""
-
-from dataclasses import dataclass
+"""From a problem and a question to the evidence for a certificate, within a time limit."""
 
 from ..errors import InputError
 from ..formats.problems import Source
-from ..kernel.check import FORMAT, VERSION
-from ..kernel.limits import MAX_BYTES, TooLarge
-from ..kernel.space import Runs
-from ..notation import encoding
-from ..notation.numbers import exact
+from ..kernel.limits import TooLarge
+from .attempt import Attempt
 from .deadline import OutOfTime, run_for
 from .inhabitant import inhabitant
 from .ledger import Ledger, Progress, Question, Settled
 from .strategy import search
 
 
-@dataclass(frozen=True)
-class Attempt:
-    certificate: bytes
-    notes: tuple[str, ...]  # why bounds that do not meet were left so
-    interrupted: bool
-
-
 def require_rule(source: Source) -> None:
     if source.document["rule"]["name"] == "python" and source.function is None:
         raise InputError('rule: there is none. Add [rule] with name = "optimal", or pass --rule FILE.py:FUNCTION.')
-
-
-def _write(source: Source, ledger: Ledger, point: Runs | None) -> bytes:
-    while True:
-        document = {
-            "format": FORMAT,
-            "version": VERSION,
-            "claim": ledger.question.claim,
-            "n": exact(ledger.question.n),
-            "verdict": ledger.verdict(),
-            "degree": encoding.bounds(ledger.degree),
-            "tendency": encoding.bounds(ledger.tendency),
-            "problem": source.document,
-            "inhabitant": point and encoding.runs(point),
-            "evidence": ledger.needed(),
-        }
-        written = encoding.certificate(document)
-        if len(written) <= MAX_BYTES:
-            return written
-        if not ledger.accepted:
-            raise InputError(f"its certificate is past the limit of {MAX_BYTES:,} bytes. Simplify the problem.")
-        largest = max(ledger.accepted, key=lambda piece: len(repr(piece[0])))
-        ledger.accepted.remove(largest)
-        ledger.note(f"the evidence of kind {largest[0]['kind']} is past the limit of {MAX_BYTES:,} bytes")
 
 
 def certify(source: Source, question: Question, timeout: float, progress: Progress | None = None) -> Attempt:
@@ -99,4 +63,5 @@ def certify(source: Source, question: Question, timeout: float, progress: Progre
     except KeyboardInterrupt:
         ledger.note(f"{ledger.stage}: interrupted")
         interrupted = True
-    return Attempt(_write(source, ledger, point), tuple(ledger.notes), interrupted)
+    pieces, notes = tuple(ledger.needed()), tuple(ledger.notes)
+    return Attempt(question, source.document, point, pieces, ledger.verdict(), notes, interrupted)

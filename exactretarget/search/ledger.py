@@ -15,6 +15,7 @@ from ..kernel.space import Runs
 from ..notation.encoding import Json
 from .groups import Words
 
+Piece = tuple[Json, Finding]
 Progress = Callable[[str, Bounds, Bounds], None]  # the stage, the degree, the tendency
 
 
@@ -32,7 +33,7 @@ class Settled(BaseException):
 class Ledger:
     def __init__(self, problem: Problem, question: Question, progress: Progress | None = None) -> None:
         self.problem, self.question, self._progress = problem, question, progress
-        self.accepted: list[tuple[Json, Finding]] = []
+        self.accepted: list[Piece] = []
         self.hints: list[list[Permutation]] = []  # families that worked somewhere, the latest first
         self.samples: list[Runs] = []  # orbits on which A wins somewhere
         self.probed: set[Runs] = set()
@@ -118,10 +119,10 @@ class Ledger:
         if family:
             self.hints = [family, *(known for known in self.hints if known != family)]
 
-    def needed(self) -> list[Json]:
+    def needed(self) -> list[Piece]:
         """The evidence without which the result would be weaker. Earlier pieces are simpler, so they stay."""
 
-        def result(pieces: list[tuple[Json, Finding]]) -> object:
+        def result(pieces: list[Piece]) -> object:
             findings = [finding for _, finding in pieces]
             return combine(findings), self.verdict(findings)
 
@@ -131,4 +132,4 @@ class Ledger:
             rest = [other for other in kept if other is not piece]
             if result(rest) == whole:
                 kept = rest
-        return [evidence for evidence, _ in kept]
+        return kept

@@ -4,6 +4,7 @@ from fractions import Fraction
 import pytest
 
 import exactretarget as er
+from exactretarget.kernel import limits, reading
 from exactretarget.search import regions
 from tests.support import PACMAN, bounds, case, document
 
@@ -96,3 +97,23 @@ def test_astronomical_blocks_may_be_constrained():
     space = {"each": "0 < x < 1", "distinct": True, "where": ["spare_1 > 1/2"]}
     problem = {"outcomes": {"a": 10**50, "b": 10**60, "spare": 1}, "A": ["a"], "B": ["b"], "space": space}
     assert er.certify(er.Problem(**problem, rule="optimal")).degree == (10**10, math.inf)
+
+
+def test_evidence_that_makes_the_certificate_too_long_is_left_out(monkeypatch):
+    whole = er.certify(case("hedge-5"))
+    monkeypatch.setattr(reading, "MAX_BYTES", len(bytes(whole.certificate)) - 1)
+    result = er.certify(case("hedge-5"))
+    assert result.degree == whole.degree and result.tendency.lower < whole.tendency.lower
+    assert "region-counts was left out: the size in bytes" in result.notes[-1]
+
+
+def test_evidence_that_passes_the_whole_allowance_is_left_out(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_TOTAL_WORK", 3_000)
+    result = er.certify(case("hedge-5"), n="11/5", claim="tendency")
+    assert result.verdict == "undecided" and "was left out" in result.notes[-1]
+
+
+def test_a_problem_too_long_for_any_certificate_says_so(monkeypatch):
+    monkeypatch.setattr(reading, "MAX_VALUES", 10)
+    with pytest.raises(er.InputError, match="the number of JSON values is past the limit"):
+        er.certify(er.Problem(**PACMAN))
