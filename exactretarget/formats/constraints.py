@@ -10,7 +10,7 @@ from typing import Any
 
 from ..errors import InputError, quoted
 from ..kernel import linear
-from ..kernel.limits import MAX_NESTING, TooLarge
+from ..kernel.limits import MAX_DIGITS, MAX_NESTING, TooLarge
 from ..kernel.linear import ANY, EQ, GT, LT, Formula, Junction
 from ..kernel.reading import Number, ratio
 from ..notation.names import Names
@@ -22,6 +22,7 @@ _ONE = -1  # the key of the constant term
 _SIGNS = {ast.Lt: LT, ast.LtE: LT | EQ, ast.Eq: EQ, ast.GtE: GT | EQ, ast.Gt: GT, ast.NotEq: LT | GT}
 _TYPED = {"≤": "<=", "≥": ">=", "≠": "!=", "−": "-", "×": "*", "·": "*", "\n": " ", "\r": " ", "\xa0": " "}
 _MAX_LENGTH = 100_000
+_TOO_BIG = 10**MAX_DIGITS
 
 
 def join(kind: str, parts: list[Formula]) -> Formula:
@@ -65,7 +66,10 @@ class _Reader:
         for op, (left, right) in zip(node.ops, itertools.pairwise(sides), strict=True):
             terms, signs = _plus(left, right, -1), _SIGNS[type(op)]
             constant = terms.pop(_ONE, 0)
-            atoms.append(linear.atom(terms, constant, ANY & ~signs if negated else signs))
+            atom = linear.atom(terms, constant, ANY & ~signs if negated else signs)
+            if any(abs(value) >= _TOO_BIG for value in (atom.form.constant, *(c for _, c in atom.form.terms))):
+                raise InputError(f"in whole numbers it is past the limit of {MAX_DIGITS:,} digits. Use shorter ones.")
+            atoms.append(atom)
         return join(every, atoms)
 
     def sum(self, node: ast.expr) -> Sum:

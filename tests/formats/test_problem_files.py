@@ -54,6 +54,7 @@ RULE = '[rule]\nname = "optimal"\n'
         (HEAD + RULE + RULE, "once"),
         (HEAD + RULE + 'other = ["cherry"]', "rule: unknown key 'other' here. Move its line"),
         (HEAD + RULE + "[space]\ndistinct = True", "lower case"),
+        (HEAD + RULE + '[space]\nwhere = ["ghost/1e999 + apple/7**600 < 1e999"]', "space.where: .*2,000 digits"),
         (HEAD.replace('["apple", "cherry"]', '"rest"') + RULE, "B: .rest. goes with .mdp. only"),
         (HEAD.replace('"ghost"]', "“ghost”]"), "curly quotes"),
     ],
