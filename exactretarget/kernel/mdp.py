@@ -9,7 +9,7 @@ from functools import cached_property
 
 from . import chains, reading
 from .chains import Chain, Solver
-from .limits import MAX_LISTED, budget, require, spend, within
+from .limits import MAX_LISTED, afford, budget, require, spend, within
 from .linear import Vector, read_vector
 from .reading import Number, ratio
 
@@ -69,11 +69,13 @@ class Mdp:
             else:
                 yield policy[self.start], _vector(chains.discounted(chain, self.start, self.discount, solve))
 
-    def _step(self, now: Vector) -> Iterator[Vector]:
+    def _step_cost(self, now: Vector) -> int:
         ways = math.prod(len(self.moves[s]) for s, _ in now)
         within(ways, MAX_POLICIES, "the number of policies")
         terms = sum(max(map(len, self.moves[s])) for s, _ in now)
-        spend(ways * (5 + len(now) + 6 * terms * chains.cost(mass for _, mass in now)), "stepping each policy")
+        return ways * (5 + len(now) + 6 * terms * chains.cost(mass for _, mass in now))
+
+    def _step(self, now: Vector) -> Iterator[Vector]:
         for rows in itertools.product(*(self.moves[s] for s, _ in now)):
             masses: dict[int, Number] = defaultdict(int)
             for (_, mass), row in zip(now, rows, strict=True):
@@ -86,8 +88,10 @@ class Mdp:
         spend(self.horizon * 10, "stepping to the horizon")
         for first in self.moves[self.start]:
             layer = {first}
-            for _ in range(self.horizon - 1):
-                before, layer = layer, set()
+            for left in range(self.horizon - 1, 0, -1):
+                before, layer, cost = layer, set(), sum(map(self._step_cost, layer))
+                afford(cost * left, "stepping to the horizon")  # as if no later step were cheaper
+                spend(cost, "stepping to the horizon")
                 for now in before:
                     layer.update(self._step(now))
                     within(len(layer), MAX_POLICIES, "the number of policies")

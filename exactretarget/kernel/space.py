@@ -171,6 +171,11 @@ class Space:
         pairs, d = sum(n * n for n in Counter(map(hash, self.grid)).values()), min(self.group.d, 32)
         spend((pairs**d - len(self.grid) ** d) // 8, "telling the grid's points apart")
 
+    def afford_each_point(self, units: int) -> None:
+        """Before a whole grid is gone through, where no filter makes its size uncertain."""
+        if self.each == self.where == linear.TRUE and not self.distinct:
+            afford(len(self.grid) ** min(self.group.d, 32) * units, "deciding each point of the grid")
+
     def representatives(self) -> Iterator[Point]:
         """One point of each orbit that meets a finite Θ, and perhaps of others."""
         require(self.kind != "reals", "the space is not finite")

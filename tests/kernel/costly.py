@@ -131,6 +131,15 @@ FORESEEN = {
         400_000, space=space("points", points=[point([(f"1/{k}", 400_000)]) for k in range(2, 27)])
     ),
     "huge group for not-simple": lambda: certificate(10, {"kind": "not-simple", "points": []}),
+    "long horizon": lambda: mdp(ring(2), "final-state", horizon="1500000"),
+    "growing horizon": lambda: mdp([[{0: "1/3", 1: "2/3"}], [{0: "1/7", 1: "6/7"}]], "final-state", horizon="100000"),
+    "grid packings": lambda: certificate(
+        9,
+        {"kind": "packings", "n": "1", "families": [swaps(1)], "points": [], "uses": []},
+        space=grid(range(9)),
+        rule=rule("uniform"),
+    ),
+    "costly grid": lambda: certificate(18, CENSUS, group=[], space=grid([0, 1]), rule=QUANTILIZER),
 }
 
 # These pass a limit only part of the way through, or come just short of one.
@@ -149,17 +158,9 @@ GRADUAL = {
         6, CENSUS, rule=BOLTZMANN, space=mixture(6, 30), inhabitant=point(range(6))
     ),
     "boltzmann count": lambda: certificate(8, count(f"{i**3}/7" for i in range(8)), rule=BOLTZMANN, options=apart(8)),
-    "long horizon": lambda: mdp(ring(2), "final-state", horizon="1500000"),
-    "growing horizon": lambda: mdp([[{0: "1/3", 1: "2/3"}], [{0: "1/7", 1: "6/7"}]], "final-state", horizon="100000"),
     "long discount": lambda: mdp(ring(2000), "discounted", discount=f"1/{10**100}"),
     "ring": lambda: mdp(ring(2000)),
     "grid under no group": lambda: certificate(18, CENSUS, group=[], space=grid([0, 1])),
-    "grid packings": lambda: certificate(
-        9,
-        {"kind": "packings", "n": "1", "families": [swaps(1)], "points": [], "uses": []},
-        space=grid(range(9)),
-        rule=rule("uniform"),
-    ),
     "big census": lambda: certificate(2, CENSUS, space=grid(range(700))),
     "big clique": lambda: certificate(9, clique(range(9))),
     "wide clique": lambda: certificate(3000, clique([1, (0, 2999)])),

@@ -19,6 +19,8 @@ def check_count(problem: Problem, value: object) -> Finding:
 
 def check_census(problem: Problem, value: object) -> Finding:
     reading.record(value, "kind")
+    if not problem.symmetric:
+        problem.space.afford_each_point(problem.cost)
     listed = list(problem.space.representatives())
     if problem.symmetric:
         allowed = filter(problem.space.allows, map(Counter, listed))

@@ -16,6 +16,7 @@ def check_packings(problem: Problem, value: object) -> Finding:
     points = read_points(data["points"], problem.d)
     uses = [reading.index(i, len(families)) for i in reading.items(data["uses"], len(points))]
     chosen = dict(zip(points, uses, strict=True))
+    problem.space.afford_each_point(3 + problem.d // 4)
     for point in problem.space.representatives():
         X, Y = orbits.sides(problem, point)
         family = families[min((chosen[p] for p in X if p in chosen), default=0)]
