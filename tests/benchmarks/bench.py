@@ -1,7 +1,7 @@
 """Runs exactretarget beside z3, GAP and numpy as whole processes, and checks that the answers agree.
 
 Usage: bench.py [WORD...], to run only the rows whose names hold one of the words. Times are CPU seconds, the least
-of three runs for us and of one run for a peer. A missed target is reported; only a wrong answer fails.
+of five runs, for us and for a peer alike. A missed target is reported; only a wrong answer fails.
 """
 
 import importlib.util
@@ -32,7 +32,7 @@ class Run:
         return f"{self.seconds:.2f} s, {self.megabytes:.0f} MB"
 
 
-def measure(*command):
+def once(*command):
     with subprocess.Popen(command, stdout=subprocess.PIPE, stdin=subprocess.DEVNULL) as child:
         out = child.stdout.read()
         _, status, usage = os.wait4(child.pid, 0)
@@ -42,9 +42,12 @@ def measure(*command):
     return Run(usage.ru_utime + usage.ru_stime, megabytes, json.loads(out))
 
 
+def measure(*command):
+    return min((once(*command) for _ in range(5)), key=lambda run: run.seconds)
+
+
 def ours(arguments):
-    runs = [measure(sys.executable, "-m", "exactretarget", *arguments.split(), "--json") for _ in range(3)]
-    return min(runs, key=lambda run: run.seconds)
+    return measure(sys.executable, "-m", "exactretarget", *arguments.split(), "--json")
 
 
 def line(label, text, met=None):
