@@ -140,11 +140,26 @@ def multinomials():
         row(f"orbit {file} --at=3*6,2*12,1*18,0*24", seconds=2)
 
 
+def everyday():
+    for name in ("pacman", "observations"):
+        row(f"certify {name}.toml", seconds=2)
+    names = [f"o{i}" for i in range(10)]
+    file = write("one-against-nine.toml", outcomes=names, A=names[:1], B=names[1:], space={"distinct": True})
+    expect(row(f"certify {file} --rule rules.py:first_best --n 9", seconds=30), verdict="proved")
+
+
+def environments():
+    for name, n in (("FrozenLake-v1", 3), ("CliffWalking-v1", 17), ("Taxi-v4", 100)):
+        command = [sys.executable, "-m", "exactretarget", "import", "gymnasium", name, "-o", f"{name}.toml"]
+        subprocess.run(command, check=True, capture_output=True)
+        expect(row(f"certify {name}.toml --n {n}", seconds=30, megabytes=1000), verdict="proved")
+
+
 def main(words):
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode, as the peers' do
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(shutil.copytree(HERE.parent / "cases", folder, dirs_exist_ok=True))
-        for group in (hedge, argmax, census, histories, named, multinomials):
+        for group in (hedge, argmax, census, histories, named, multinomials, everyday, environments):
             if not words or any(word in group.__name__ for word in words):
                 group()
 
