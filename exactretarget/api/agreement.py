@@ -7,6 +7,7 @@ from ..errors import InvalidCertificate
 from ..formats.problems import Source
 from ..kernel.options import Option, read_options
 from ..kernel.problem import Function, Problem
+from ..notation.assumptions import INEXACT
 
 
 def _options(source: Source, expected: Problem, found: Problem) -> Sequence[Option]:
@@ -45,4 +46,4 @@ def require_same_function(problem: Problem, function: Callable[..., Any]) -> lis
     change, inexact = (None, False) if problem.rule.seen is None else compare(problem, function)
     if change:
         raise InvalidCertificate(f"the function has changed: {change}")
-    return [Function.INEXACT] * inexact
+    return [INEXACT] * inexact

@@ -14,6 +14,7 @@ from ..formats import files, values
 from ..kernel import check as kernel
 from ..kernel.limits import Refused, TooLarge
 from ..kernel.space import Runs
+from ..notation.assumptions import assumptions
 from ..notation.encoding import compress
 from ..notation.numbers import read_positive
 from .agreement import require_same_function, require_same_problem
@@ -65,7 +66,7 @@ def question(n: object, claim: str, timeout: float, dashes: str = "") -> "Questi
 def conclude(problem: Problem, attempt: "Attempt") -> Result:
     """Wherever the search ran, its certificate is checked here, from its bytes."""
     written, checked, notes = attempt.checked()
-    result = Result(checked, Certificate(written), checked.problem.assumptions)
+    result = Result(checked, Certificate(written), assumptions(checked.problem))
     result.certificate._inputs = problem._inputs
     result.notes = list(notes)
     return result
@@ -110,8 +111,8 @@ def check(
     if expected is not None:
         require_same_problem(checked.problem, expected)
         rule = rule or expected.function
-    assumptions = checked.problem.assumptions if rule is None else require_same_function(checked.problem, rule)
-    return Result(checked, certificate, assumptions)
+    assumed = assumptions(checked.problem) if rule is None else require_same_function(checked.problem, rule)
+    return Result(checked, certificate, assumed)
 
 
 def survey(problem: Problem, at: Runs | None, executor: "Executor | None") -> Orbit:

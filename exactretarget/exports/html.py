@@ -7,6 +7,7 @@ from typing import Any
 from ..kernel.check import Checked
 from ..kernel.group import Point
 from ..kernel.space import expand
+from ..notation.assumptions import assumptions
 from ..notation.names import Names, visible
 from ..notation.numbers import short
 from . import explain, mdp_picture, orbit_table
@@ -67,7 +68,7 @@ def _plane(checked: Checked, shown: Argument) -> dict[str, Any] | None:
     return {"regions": plane.regions(), "dots": dots, "axes": axes, "sum": short(sum(plane.through)), "radius": RADIUS}
 
 
-def _fill(template: str, checked: Checked, assumptions: Sequence[str]) -> str:
+def _fill(template: str, checked: Checked, assumed: Sequence[str]) -> str:
     shown, problem = argument(checked), checked.problem
     pictures: dict[str, Any] = {}
     if shown is not None:
@@ -75,13 +76,13 @@ def _fill(template: str, checked: Checked, assumptions: Sequence[str]) -> str:
         pictures = {"at": at, "bar": _bar(checked, shown), "columns": _columns(checked, shown)}
         pictures |= {"plane": _plane(checked, shown), "finite": problem.space.kind != "reals"}
     drawn = problem.mdp and mdp_picture.picture(problem.mdp, Names(problem.outcomes))
-    report = explain.report(checked, assumptions)
+    report = explain.report(checked, assumed)
     return fill(template, {"visible": visible, "short": short}, report=report, shown=shown, mdp=drawn, **pictures)
 
 
-def fragment(checked: Checked, assumptions: Sequence[str]) -> str:
-    return _fill("result.html.j2", checked, assumptions)
+def fragment(checked: Checked, assumed: Sequence[str]) -> str:
+    return _fill("result.html.j2", checked, assumed)
 
 
 def render(checked: Checked) -> str:
-    return _fill("page.html.j2", checked, checked.problem.assumptions)
+    return _fill("page.html.j2", checked, assumptions(checked.problem))

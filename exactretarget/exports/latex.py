@@ -13,6 +13,7 @@ from ..kernel.linear import TRUE
 from ..kernel.options import OTHER, A, B, C
 from ..kernel.problem import Function, Problem, Table
 from ..kernel.space import expand
+from ..notation.assumptions import assumptions
 from ..notation.encoding import compress
 from ..notation.names import Names
 from . import explain, orbit_table, refutation, statement, tex
@@ -104,6 +105,7 @@ def render(checked: Checked) -> str:
     return fill(
         "proposition.tex.j2",
         filters,
+        assumptions=assumptions(problem),
         checked=checked,
         problem=problem,
         setting=_setting(problem),

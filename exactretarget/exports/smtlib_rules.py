@@ -11,6 +11,7 @@ from ..kernel.options import A, B, C, Option
 from ..kernel.problem import Function, Problem, Table
 from ..kernel.reading import Number, ratio
 from ..kernel.tree import Branch, Tree
+from ..notation.assumptions import assumptions
 from ..notation.names import Names
 from ..notation.numbers import short
 from . import smtlib_terms as smt
@@ -142,7 +143,7 @@ def _tree(tree: Tree, t: Sequence[str]) -> str:
 
 
 def _function(problem: Problem, rule: Function, t: Sequence[str]) -> Iterator[Definition]:
-    assumed = f"It is assumed that {'; and that '.join(problem.assumptions)}."
+    assumed = f"It is assumed that {'; and that '.join(assumptions(problem))}."
     if isinstance(rule.seen, Tree):
         comment = f"{assumed} The tree gives whichever of its first three arguments names the winner."
         yield Definition("tree", t, "Bool", _tree(rule.seen, t), comment, flags=["A", "B", "tie"])

@@ -7,6 +7,7 @@ from ..kernel.mdp import Mdp
 from ..kernel.options import OTHER, A, B
 from ..kernel.problem import Function, Problem, Table
 from ..kernel.rules import Bandit, Quantilizer, Stubborn
+from ..notation.assumptions import assumptions
 from ..notation.encoding import compress
 from ..notation.names import Names
 from ..notation.numbers import short
@@ -120,4 +121,4 @@ def facts(problem: Problem) -> list[tuple[str, str]]:
 
 def taken_as_given(problem: Problem) -> list[str]:
     """What a prover that reads an export does not establish for itself."""
-    return [*problem.assumptions, *["the options are those of the MDP, as our checker confirmed"] * bool(problem.mdp)]
+    return [*assumptions(problem), *["the options are those of the MDP, as our checker confirmed"] * bool(problem.mdp)]

@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import ClassVar
 
 from . import linear, reading
 from .group import Group, Point, read_group
@@ -35,7 +34,6 @@ class Function:
     function: str
     seen: Tree | dict[Point, str] | None
     inexact: bool
-    INEXACT: ClassVar = "floats that the function computed are taken at their exact values"
 
 
 Rule = BuiltIn | Table | Function
@@ -131,16 +129,6 @@ class Problem:
         for i in reversed(range(self.d)):
             root = builder.guard(linear.renamed(self.space.each, i.__add__), root, "outside")
         return builder.tree(root)
-
-    @property
-    def assumptions(self) -> list[str]:
-        if not isinstance(self.rule, Function) or self.rule.seen is None:
-            return []
-        seen = "the traced decision tree" if isinstance(self.rule.seen, Tree) else "the table of verdicts"
-        return [
-            f"the function {self.rule.function} agrees with {seen}",
-            *[Function.INEXACT] * self.rule.inexact,
-        ]
 
 
 def _read_function(value: object, space: Space) -> Function:

@@ -46,13 +46,9 @@ def total(values: Collection[Number]) -> Number:
     return ratio(sum(value.numerator * (scale // value.denominator) for value in values), scale)
 
 
-def require_short(data: bytes) -> None:
+def parse(data: bytes) -> object:
     within(len(data), MAX_BYTES, "the size in bytes")
     within(sum(map(data.count, b",:[{")), MAX_VALUES, "the number of JSON values")
-
-
-def parse(data: bytes) -> object:
-    require_short(data)
     try:
         return json.loads(
             data.decode("utf-8-sig"),

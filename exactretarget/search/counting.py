@@ -13,12 +13,13 @@ from ..kernel import linear, orbits
 from ..kernel.group import Group, Point, multinomial
 from ..kernel.limits import MAX_LISTED, MAX_WORK, Refused, TooLarge, budget, within
 from ..kernel.orbits import Count
-from ..kernel.problem import Function, Problem
+from ..kernel.problem import Problem
 from ..kernel.reading import Number
 from ..kernel.rules import Optimal, winner
 from ..kernel.space import Runs, expand, tally
 from ..kernel.tree import Tree
 from ..notation import mixtures
+from ..notation.assumptions import INEXACT
 from ..notation.encoding import compress
 from .certify import require_rule
 from .functions import Caller
@@ -97,7 +98,7 @@ class Surveyor:
     def assumptions(self, runs: Runs) -> list[str]:
         if self._caller and expand(runs) in self.problem.space:
             self._caller.values(expand(runs))  # the count itself may have run in other processes
-        return [Function.INEXACT] * bool(self._caller and self._caller.inexact)
+        return [INEXACT] * bool(self._caller and self._caller.inexact)
 
     def start(self, at: Runs | None) -> Runs:
         space = self.problem.space

@@ -1,0 +1,14 @@
+"""What a result about a user's function rests on, in words."""
+
+from ..kernel.problem import Function, Problem
+from ..kernel.tree import Tree
+
+INEXACT = "floats that the function computed are taken at their exact values"
+
+
+def assumptions(problem: Problem) -> list[str]:
+    rule = problem.rule
+    if not isinstance(rule, Function) or rule.seen is None:
+        return []
+    seen = "the traced decision tree" if isinstance(rule.seen, Tree) else "the table of verdicts"
+    return [f"the function {rule.function} agrees with {seen}", *[INEXACT] * rule.inexact]
