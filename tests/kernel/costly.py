@@ -8,7 +8,20 @@ import tempfile
 import time
 from pathlib import Path
 
-from tests.kernel.documents import TRUE, certificate, form, named, plain, point, rule, space, terms
+from tests.kernel import documents
+from tests.kernel.documents import (
+    TRUE,
+    certificate,
+    count,
+    form,
+    function,
+    grid,
+    named,
+    plain,
+    point,
+    rule,
+    space,
+)
 
 HUGE = 10**1900
 CLASH = 2**61 - 1  # its multiples all hash alike
@@ -16,10 +29,6 @@ DONE = {"forms": [], "steps": [["done", None]]}
 NEVER, CENSUS, SUBSET = {"kind": "never-wins", "proof": DONE}, {"kind": "census"}, {"kind": "subset"}
 REGIONS = {"kind": "region-counts", "n": "1", "proof": DONE}
 QUANTILIZER, BOLTZMANN = rule("quantilizer", q="1/2"), rule("boltzmann", temperature=1)
-
-
-def count(values):
-    return {"kind": "count", "point": point(values)}
 
 
 def clique(values):
@@ -36,23 +45,15 @@ def apart(d):
     return [plain(i, 1, "AB"[i > 0], weight=i + 1) for i in range(d)]
 
 
-def grid(values, **filters):
-    return space("grid", values=point(values), **filters)
-
-
 def bandit(trials, epsilon="1/3"):
     return rule("bandit", epsilon=epsilon, trials=trials, explore="all")
 
 
-def function(seen):
-    return {"name": "python", "function": "f", "seen": seen, "inexact": False}
-
-
 def mdp(rows, criterion="average", **more):
-    actions = [[[str(k), terms(row)] for k, row in enumerate(state)] for state in rows]
-    keys = {"criterion": criterion, "start": 0, "compare": "destination", "A": [0], "B": "rest", "actions": actions}
     options = [named("a", {0: 1}, "A"), named("b", {1: 1}, "B")]
-    return certificate(len(rows), mdp=keys | more, options=options)
+    return certificate(
+        len(rows), mdp=documents.mdp(rows, criterion, "destination", [0], "rest", **more), options=options
+    )
 
 
 def ring(n):

@@ -31,6 +31,23 @@ def space(kind="reals", **keys):
     return {"kind": kind, "each": TRUE, "where": TRUE, "distinct": False, **keys}
 
 
+def grid(values, **filters):
+    return space("grid", values=point(values), **filters)
+
+
+def function(seen):
+    return {"name": "python", "function": "f", "seen": seen, "inexact": False}
+
+
+def mdp(rows, criterion, compare, A, B, **more):
+    actions = [[[str(k), terms(row)] for k, row in enumerate(state)] for state in rows]
+    return {"criterion": criterion, "start": 0, "compare": compare, "A": A, "B": B, "actions": actions, **more}
+
+
+def count(values):
+    return {"kind": "count", "point": point(values)}
+
+
 def certificate(d, *evidence, inhabitant=None, **problem):
     """By default, `optimal` on R^d with the first outcome against the others. It states no bounds."""
     defaults = {

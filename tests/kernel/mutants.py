@@ -21,6 +21,7 @@ from exactretarget.kernel.problem import read_problem
 from tests.kernel.documents import form, named, point, space
 from tests.kernel.seeds import BITS, RULES, SEEDS
 from tests.oracle.certificates import truth
+from tests.support import check_document
 
 _WORDS = [
     ["A", "B", "both", "other", "tie"],
@@ -128,7 +129,7 @@ def is_true(document):
 
 def accepts(document):
     try:
-        return bool(er.check(er.Certificate(json.dumps(document).encode()))._report().text())
+        return bool(check_document(document)._report().text())
     except er.InvalidCertificate:
         return False
 

@@ -3,6 +3,7 @@
 import math
 from fractions import Fraction
 
+from tests.kernel.documents import count
 from tests.support import OPEN, PACMAN
 
 APPLE, CHERRY = [[0, 1]], [[0, 2]]
@@ -13,10 +14,6 @@ CENSUS = {"kind": "census"}
 
 def texts(point):
     return [str(x) for x in point]
-
-
-def count(*point):
-    return {"kind": "count", "point": texts(point)}
 
 
 def packings(n, *families, points=(), uses=()):
@@ -39,7 +36,7 @@ def not_simple(*points):
 ONE_HOT, BOTH = (1, 0, 0), [APPLE, CHERRY]
 
 ACCEPTED = [
-    (PACMAN, count(10, 5, 0), "tendency", (0, 2)),
+    (PACMAN, count([10, 5, 0]), "tendency", (0, 2)),
     ("observations", {"kind": "count", "point": ["1", ["0", "10049"]]}, "tendency", (0, Fraction(199, 2))),
     (GRID, CENSUS, "tendency", (2, 2)),
     (GRID, packings(2, BOTH), "degree", (2, math.inf)),
@@ -53,15 +50,15 @@ ACCEPTED = [
 ]
 
 REFUSED = [
-    (PACMAN, count(1, 1, 0), "A wins nowhere"),
-    (PACMAN, count(1, 0), "3 coordinates"),
+    (PACMAN, count([1, 1, 0]), "A wins nowhere"),
+    (PACMAN, count([1, 0]), "3 coordinates"),
     (PACMAN, {"kind": "count", "point": [1, 0, 0]}, "exact number"),
     (PACMAN, {"kind": "count", "point": ["1", ["0", "3"], ["0", "-1"]]}, "from 1 up"),
-    (GRID, count(2, 0, 0), "A wins nowhere"),
-    ({**PACMAN, "space": {"distinct": True}}, count(1, 0, 0), "A wins nowhere"),
-    ({**PACMAN, "space": {"each": "x > 0"}}, count(1, 0, 0), "A wins nowhere"),
-    ({**PACMAN, "space": {"orbit": [2, 1, 0]}}, count(1, 0, 0), "A wins nowhere"),
-    ({**OPEN, "rule": lambda X, u: 0}, count(1, 0, 0), "does not say"),
+    (GRID, count([2, 0, 0]), "A wins nowhere"),
+    ({**PACMAN, "space": {"distinct": True}}, count([1, 0, 0]), "A wins nowhere"),
+    ({**PACMAN, "space": {"each": "x > 0"}}, count([1, 0, 0]), "A wins nowhere"),
+    ({**PACMAN, "space": {"orbit": [2, 1, 0]}}, count([1, 0, 0]), "A wins nowhere"),
+    ({**OPEN, "rule": lambda X, u: 0}, count([1, 0, 0]), "does not say"),
     (PACMAN, CENSUS, "not finite"),
     (GRID, {**CENSUS, "n": "3"}, "unknown key"),
     ({**GRID, "outcomes": {"ghost": 1, "apple": 1, "cherry": 10**9}}, CENSUS, "limit"),

@@ -1,10 +1,22 @@
 """A small valid certificate of every kind of evidence, rule and space. The tests state their bounds."""
 
 from tests.kernel import split_cases
-from tests.kernel.documents import certificate, form, named, plain, point, rule, space, terms
+from tests.kernel.documents import (
+    certificate,
+    count,
+    form,
+    function,
+    grid,
+    mdp,
+    named,
+    plain,
+    point,
+    rule,
+    space,
+)
 
 APPLE, CHERRY = [[0, 1]], [[0, 2]]
-BITS, THREE = space("grid", values=point([0, 1])), space("grid", values=point([0, 1, 3]))
+BITS, THREE = grid([0, 1]), grid([0, 1, 3])
 CENSUS, COPIES = {"kind": "census"}, {"kind": "copies", "involutions": [APPLE, CHERRY]}
 MIXTURE = space("distribution", points=[point([1, 0, 0]), point([0, 2, 0])], weights=["3/5", "2/5"])
 CAPPED = {**BITS, "where": ["<=", form({2: 1})]}
@@ -22,26 +34,13 @@ BLOCKS = [plain(0, 1, "A"), plain(1, 2, "B"), plain(3, 1, "other")]
 SWAP = split_cases.family([APPLE], split_cases.BY_ORDER)
 
 
-def count(*values):
-    return {"kind": "count", "point": point(values)}
-
-
-def function(seen):
-    return {"name": "python", "function": "f", "seen": seen, "inexact": False}
-
-
-def mdp(rows, criterion, compare, A, B, **more):
-    actions = [[[str(k), terms(row)] for k, row in enumerate(state)] for state in rows]
-    return {"criterion": criterion, "start": 0, "compare": compare, "A": A, "B": B, "actions": actions, **more}
-
-
 def simple(made):
     return made | {"claim": "simple"}
 
 
 FORK = [[{1: 1}, {2: 1}], [{1: 1}], [{2: 1}]]
 SEEDS = {
-    "copies": certificate(3, COPIES, count(1, 0, 0), space=THREE) | {"claim": "retargetable", "n": "2"},
+    "copies": certificate(3, COPIES, count([1, 0, 0]), space=THREE) | {"claim": "retargetable", "n": "2"},
     "copies, reals": certificate(2, {"kind": "copies", "involutions": [APPLE]}, rule=ANTI),
     "copies, distribution": certificate(3, COPIES, rule=SATISFICE, space=MIXTURE, inhabitant=point([0, 1, 2])),
     "copies, subgroup": certificate(
@@ -114,7 +113,7 @@ SEEDS = {
     "census, distribution": certificate(3, CENSUS, rule=BOLTZMANN, space=MIXTURE, inhabitant=point([0, 1, 2])),
     "count, orbit": certificate(
         3,
-        count(2, 1, 0),
+        count([2, 1, 0]),
         rule=BANDIT,
         space=space("orbit", points=[point([2, 1, 0])], distinct=True, each=["=>", form({0: 1})]),
         inhabitant=point([0, 1, 2]),

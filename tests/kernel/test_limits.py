@@ -5,8 +5,8 @@ import pytest
 from exactretarget.kernel import limits
 from exactretarget.kernel.check import check
 from exactretarget.kernel.limits import Refused, TooLarge
-from tests.kernel.costly import FORESEEN, NEVER, QUANTILIZER, apart, count, written
-from tests.kernel.documents import certificate
+from tests.kernel.costly import FORESEEN, NEVER, QUANTILIZER, apart, written
+from tests.kernel.documents import certificate, count
 
 
 @pytest.mark.parametrize("name", FORESEEN)
