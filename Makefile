@@ -11,7 +11,9 @@ demo: .venv/installed-core
 	cd build/demo && ../../$(BIN)/exactretarget check pacman.cert.json --json
 	cd build/demo && ../../$(BIN)/exactretarget orbit pacman.toml --at=10,5,0
 
+# Where Python writes no bytecode, each process that a test starts would compile the package again.
 test: .venv/installed-test
+	$(BIN)/python -m compileall -q exactretarget
 	$(BIN)/python -m pytest -q -n auto
 
 lint: .venv/installed-test .venv/installed-lint
