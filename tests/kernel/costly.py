@@ -10,6 +10,8 @@ from pathlib import Path
 
 from tests.kernel import documents
 from tests.kernel.documents import (
+    CENSUS,
+    SUBSET,
     TRUE,
     certificate,
     count,
@@ -26,7 +28,7 @@ from tests.kernel.documents import (
 HUGE = 10**1900
 CLASH = 2**61 - 1  # its multiples all hash alike
 DONE = {"forms": [], "steps": [["done", None]]}
-NEVER, CENSUS, SUBSET = {"kind": "never-wins", "proof": DONE}, {"kind": "census"}, {"kind": "subset"}
+NEVER = {"kind": "never-wins", "proof": DONE}
 REGIONS = {"kind": "region-counts", "n": "1", "proof": DONE}
 QUANTILIZER, BOLTZMANN = rule("quantilizer", q="1/2"), rule("boltzmann", temperature=1)
 
@@ -108,7 +110,7 @@ FORESEEN = {
     "options one by one": lambda: certificate(500_000, count([1, (0, 499_999)]), group=[]),
     "huge orbit": lambda: certificate(12, clique(range(12))),
     "huge subgroup": lambda: certificate(20, count(range(20)), group=all_of(20)),
-    "wide subgroup": lambda: certificate(500_000, count([1, (0, 499_999)]), group=[[[0, i]] for i in range(1, 20)]),
+    "wide subgroup": lambda: certificate(500_000, count([1, (0, 499_999)]), group=swaps(19)),
     "many generators": lambda: certificate(9, count(range(9)), group=all_of(9) * 300),
     "fractions in a subgroup": lambda: certificate(20, count(f"{i}/23" for i in range(20)), group=all_of(20)),
     "clashing orbit": lambda: certificate(20, clique([(-1, 10), (-2, 10)])),

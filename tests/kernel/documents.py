@@ -1,6 +1,8 @@
 """Certificates written directly as JSON values, with no help from the package."""
 
 TRUE = ["all", []]
+APPLE, CHERRY = [[0, 1]], [[0, 2]]  # the swaps of the first outcome with the second and the third
+CENSUS, SUBSET = {"kind": "census"}, {"kind": "subset"}
 
 
 def plain(first, span, side, weight=1, mark=0):

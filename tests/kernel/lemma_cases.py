@@ -3,9 +3,9 @@
 import math
 from fractions import Fraction
 
+from tests.kernel.documents import APPLE, CHERRY, SUBSET
 from tests.support import OPEN, PACMAN
 
-APPLE, CHERRY = [[0, 1]], [[0, 2]]
 BOLTZMANN = {"name": "boltzmann", "temperature": 1}
 BLOCKS = {"outcomes": {"a": 2, "b": 7}, "A": ["a"], "B": ["b"], "rule": "frac-optimal"}
 TWO_PAIRS = {"outcomes": list("abcdef"), "A": ["a", "b"], "B": list("cdef"), "rule": "optimal"}
@@ -24,7 +24,7 @@ def fractional(*swaps):
     return {"kind": "fractional", "swaps": list(swaps)}
 
 
-SUBSET, BEST_CASE = {"kind": "subset"}, {"kind": "best-case"}
+BEST_CASE = {"kind": "best-case"}
 
 ACCEPTED = [
     (PACMAN, copies(APPLE, CHERRY), "degree", (2, math.inf)),

@@ -3,34 +3,28 @@
 import math
 from fractions import Fraction
 
-from tests.kernel.documents import count
+from tests.kernel.documents import APPLE, CENSUS, CHERRY, count, point
 from tests.support import OPEN, PACMAN
 
-APPLE, CHERRY = [[0, 1]], [[0, 2]]
 GRID = {**PACMAN, "space": {"grid": [0, 1]}}
 CAPPED = {**PACMAN, "space": {"grid": [0, 1], "where": ["cherry <= 0"]}}
-CENSUS = {"kind": "census"}
-
-
-def texts(point):
-    return [str(x) for x in point]
 
 
 def packings(n, *families, points=(), uses=()):
-    listed = {"points": list(map(texts, points)), "uses": list(uses)}
+    listed = {"points": list(map(point, points)), "uses": list(uses)}
     return {"kind": "packings", "n": str(n), "families": list(families), **listed}
 
 
-def clique(point, n, images, *steps):
-    return {"kind": "clique", "point": texts(point), "n": str(n), "images": images, "steps": list(steps)}
+def clique(values, n, images, *steps):
+    return {"kind": "clique", "point": point(values), "n": str(n), "images": images, "steps": list(steps)}
 
 
-def not_closed(point, permutation):
-    return {"kind": "not-closed", "point": texts(point), "permutation": permutation}
+def not_closed(values, permutation):
+    return {"kind": "not-closed", "point": point(values), "permutation": permutation}
 
 
 def not_simple(*points):
-    return {"kind": "not-simple", "points": list(map(texts, points))}
+    return {"kind": "not-simple", "points": list(map(point, points))}
 
 
 ONE_HOT, BOTH = (1, 0, 0), [APPLE, CHERRY]

@@ -2,6 +2,10 @@
 
 from tests.kernel import split_cases
 from tests.kernel.documents import (
+    APPLE,
+    CENSUS,
+    CHERRY,
+    SUBSET,
     certificate,
     count,
     form,
@@ -15,9 +19,8 @@ from tests.kernel.documents import (
     space,
 )
 
-APPLE, CHERRY = [[0, 1]], [[0, 2]]
 BITS, THREE = grid([0, 1]), grid([0, 1, 3])
-CENSUS, COPIES = {"kind": "census"}, {"kind": "copies", "involutions": [APPLE, CHERRY]}
+COPIES = {"kind": "copies", "involutions": [APPLE, CHERRY]}
 MIXTURE = space("distribution", points=[point([1, 0, 0]), point([0, 2, 0])], weights=["3/5", "2/5"])
 CAPPED = {**BITS, "where": ["<=", form({2: 1})]}
 LISTED = space("points", points=[point([0, 1]), point([1, 0]), point([1, 1])])
@@ -63,7 +66,7 @@ SEEDS = {
     ),
     "subset": certificate(
         3,
-        {"kind": "subset"},
+        SUBSET,
         rule=FRAC,
         space=THREE,
         options=[plain(0, 1, "A"), named("again", {0: 1}, "B"), named("sum", {1: 1, 2: 1}, "both")],
