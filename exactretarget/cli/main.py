@@ -3,7 +3,6 @@
 import io
 import sys
 import traceback
-from collections.abc import Sequence
 from contextlib import redirect_stdout
 from importlib import resources
 from pathlib import Path
@@ -15,12 +14,13 @@ from typer import Argument, Option
 from ..api import operations
 from ..api.problem import load
 from ..errors import InputError, InvalidCertificate, place, unknown
-from ..formats import files, values
+from ..formats import values
 from . import render
 from .batch import CRASH, NO, Batch
+from .importing import importing
+from .output import Output, deliver
 
 if TYPE_CHECKING:
-    from ..formats.imported import Imported
     from ..search.rule_file import RuleFile
 
 app = typer.Typer(
@@ -36,16 +36,6 @@ Json = Annotated[bool, Option("--json", help="Print one JSON object for each inp
 Rule = Annotated[str | None, Option(metavar="FILE.py:FUNCTION", help="Use this function as the rule.")]
 Jobs = Annotated[int | None, Option(metavar="N", help="Share the work among N local processes.")]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Share the work on a running Dask cluster.")]
-Output = Annotated[Path | None, Option("--output", "-o", metavar="FILE", help="Default: standard output.")]
-
-
-def _deliver(text: str, output: Path | None, inputs: Sequence[Path] = ()) -> None:
-    """As UTF-8 even on standard output, since it is a file that is being written there."""
-    if output is None:
-        sys.stdout.buffer.write(text.encode())
-        sys.stdout.flush()
-    else:
-        files.write(output, text.encode(), inputs)
 
 
 def _function(rule: str | None) -> "RuleFile | None":
@@ -169,7 +159,7 @@ def export(
         with place("--to"):
             values.spelling(to, "format", operations.EXPORTS)
         try:
-            _deliver(operations.export(certificate, to), output, [Path(certificate)])
+            deliver(operations.export(certificate, to), output, [Path(certificate)])
         except InvalidCertificate as reason:
             batch.statuses.add(NO)
             render.complain(f"{certificate}: invalid, so nothing was exported: {reason}")
@@ -193,43 +183,7 @@ def paper(
     raise batch.exit()
 
 
-importing = typer.Typer(help="Write a problem file for an MDP from another tool.", no_args_is_help=True)
 app.add_typer(importing, name="import")
-
-
-def _import(imported: "Imported", title: str, output: Path | None, inputs: Sequence[Path] = ()) -> None:
-    from ..formats.imported import problem_file
-
-    _deliver(problem_file(imported, title), output, inputs)
-    for change in imported.changes:
-        render.remark(change)
-
-
-@importing.command()
-def gymnasium(
-    environment: Annotated[str, Argument(metavar="ENV_ID", help="Such as FrozenLake-v1.")],
-    settings: Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help="An environment argument.")] = None,
-    start: Annotated[str | None, Option(metavar="STATE", help="Default: the first start state.")] = None,
-    output: Output = None,
-) -> None:
-    """From a Gymnasium environment that has a transition table."""
-    from ..formats.environments import make
-
-    batch = Batch()
-    with batch.input():
-        _import(make(environment, settings or [], start), " ".join([environment, *(settings or [])]), output)
-    raise batch.exit()
-
-
-@importing.command()
-def dot(file: Annotated[Path, Argument(metavar="FILE", help="A Graphviz digraph.")], output: Output = None) -> None:
-    """From a DOT graph whose nodes are states and whose edges are actions."""
-    from ..formats.graphs import from_dot
-
-    batch = Batch()
-    with batch.input():
-        _import(from_dot(file), file.stem, output, [file])
-    raise batch.exit()
 
 
 @app.command()
@@ -245,7 +199,7 @@ def example(name: Annotated[str | None, Argument(metavar="[NAME]")] = None) -> N
         if name is None:
             render.pairs([(key, text.partition("\n")[0].removeprefix("# ")) for key, text in bundled.items()])
         elif (key := name.removesuffix(".toml").casefold()) in bundled:
-            _deliver(bundled[key], None)
+            deliver(bundled[key], None)
         else:
             raise unknown("example", name, bundled)
     raise batch.exit()
