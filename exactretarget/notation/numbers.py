@@ -13,10 +13,36 @@ from ..kernel.reading import Extended, Number, ratio
 # Half the kernel's limit, so that a product or quotient of two inputs still fits in a certificate.
 INPUT_DIGITS = MAX_DIGITS // 2
 _TOO_BIG = 10**INPUT_DIGITS
+ROUNDING = Fraction(1, 2**52)  # the gap between doubles at 1
+
+
+def short_fraction(value: Fraction, tolerance: Fraction, odds: int) -> Number | None:
+    """A fraction or decimal within the tolerance, so short that about one number in `odds` is as near to one."""
+    finest = tolerance * odds
+    if finest > abs(value):
+        return None
+    candidates = [value.limit_denominator(math.isqrt(int(1 / finest)))] if finest <= 1 else []
+    candidates.append(round(value, math.floor(math.log10(finest.denominator) - math.log10(finest.numerator))))
+    return next((ratio(found, 1) for found in candidates if abs(found - value) <= tolerance), None)
 
 
 def meaning(value: float) -> Number | None:
-    """The number that a finite float stands for, or None if it stands only for itself."""
+    """The short fraction that a finite float is within a few roundings of, or None if there is none.
+
+    `1 - 0.95` is 1/20. Only zero means 0, since a tiny float may as well be exp(-40) as a rounding error.
+    """
+    if value == 0:
+        return 0
+    held = Fraction(value)
+    relative = 4 * ROUNDING * abs(held)
+    # A difference such as 1 - 0.999 keeps the error of its terms, which is large beside the result.
+    return short_fraction(held, relative, 10**6) or short_fraction(held, max(relative, ROUNDING), 10**6)
+
+
+def as_typed(value: float) -> Number | None:
+    """The meaning of a float that a person wrote down: it may be longer, since it is no coincidence."""
+    if (meant := meaning(value)) is not None:
+        return meant
     written = Decimal(repr(float(value)))
     if len("".join(map(str, written.as_tuple().digits)).rstrip("0")) <= 15:
         return ratio(Fraction(written), 1)
@@ -47,7 +73,7 @@ def read_number(value: object) -> Number:
     elif isinstance(value, numbers.Rational) and not isinstance(value, bool):
         found = ratio(int(value.numerator), int(value.denominator))
     elif isinstance(value, float) and math.isfinite(value):
-        meant = meaning(value)
+        meant = as_typed(value)
         if meant is None:
             raise InputError(f"the float {value!r} is no short decimal or simple fraction. Pass a Fraction.")
         found = meant

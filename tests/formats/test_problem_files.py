@@ -103,7 +103,7 @@ def test_plain_lists_become_blocks():
 
 @pytest.mark.parametrize(
     ("value", "meant"),
-    [(0.1, Fraction(1, 10)), (1 / 3, Fraction(1, 3)), (1e-12, Fraction(1, 10**12)), (0.1 + 0.2, None), (1e22, 10**22)],
+    [(0.1, Fraction(1, 10)), (1 / 3, Fraction(1, 3)), (1e-12, Fraction(1, 10**12)), (2**0.5, None), (1e22, 10**22)],
 )
 def test_what_a_float_means(value, meant):
     assert meaning(value) == meant
