@@ -25,8 +25,9 @@ class Certificate:
     def __bytes__(self) -> bytes:
         return self._data
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        files.write(Path(path), self._data, self._inputs)
+    def save(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
+        """Without `force`, only exactretarget's own untouched output is replaced."""
+        files.write(Path(path), self._data, self._inputs, force)
 
 
 class Result:
@@ -65,6 +66,9 @@ class Result:
         if d * self.degree.lower > MAX_COORDINATES:
             return []
         return [Permutation(list(map(phi, range(d)))) for phi in explain.witnesses(self._checked)]
+
+    def __bool__(self) -> bool:
+        raise TypeError('a Result is neither true nor false. Test its verdict, as in result.verdict == "proved".')
 
     def _report(self) -> explain.Report:
         return explain.report(self._checked, self.assumptions, self.notes)

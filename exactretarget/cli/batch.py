@@ -2,7 +2,7 @@
 
 import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import typer
 
@@ -22,7 +22,8 @@ class Batch:
         self.statuses.add(status)
         render.complain(message)
         if self.as_json:
-            render.json_line({"error": message, "input": None if name is None else str(name)})
+            with suppress(InputError):  # standard output is full, and the error has been shown
+                render.json_line({"error": message, "input": None if name is None else str(name)})
 
     def skip(self, name: object) -> None:
         self._fail(UNDECIDED, f"{name}: not finished, because of the interruption.", name)
@@ -35,6 +36,8 @@ class Batch:
             self._fail(UNDECIDED if isinstance(error, BeyondReach) else BAD_INPUT, str(error), name)
         except BrokenPipeError:
             raise typer.Exit(141) from None  # as a shell reports SIGPIPE
+        except KeyboardInterrupt:
+            raise typer.Exit(130) from None  # some versions of typer would exit with 1, which means "refuted"
         except typer.Exit:
             raise
         except Exception as error:

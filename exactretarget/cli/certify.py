@@ -30,7 +30,8 @@ class _Job:
 
 
 class Certifier:
-    def __init__(self, batch: Batch, question: Question, timeout: float, rule: RuleFile | None) -> None:
+    def __init__(self, batch: Batch, question: Question, timeout: float, rule: RuleFile | None, force: bool) -> None:
+        self.force = force
         self.batch, self.question, self.timeout, self.rule = batch, question, timeout, rule
         self._targets: dict[Path, Path] = {}
         self._interrupted = False
@@ -41,7 +42,7 @@ class Certifier:
             if self._targets.setdefault(target, path).resolve() != path.resolve():
                 raise InputError(f"{path}: {self._targets[target]} also writes {target}. Certify it alone, with -o.")
             problem = load(path, rule=self.rule)
-            files.require_not_input(target, [*inputs, *problem._inputs])
+            files.require_writable(target, [*inputs, *problem._inputs])
             task = partial(search.certify, problem._source, self.question, self.timeout)
             return _Job(problem, target, task, executor.submit(task) if executor else None)
         except Exception as error:
@@ -65,7 +66,7 @@ class Certifier:
         if attempt.interrupted and job.target.is_file():  # an accident must not cost an earlier, better result
             stem = job.target.name.removesuffix(".json").removesuffix(".cert")
             job.target = job.target.with_name(f"{stem}.interrupted.cert.json")
-        result.certificate.save(job.target)
+        result.certificate.save(job.target, force=self.force)
         self.batch.statuses.add(VERDICTS[result.verdict])
         if self.batch.as_json:
             more = {"certificate": str(job.target), "notes": result.notes, "input": str(path)}

@@ -1,6 +1,5 @@
 """The commands and their flags."""
 
-import io
 import sys
 import traceback
 from contextlib import redirect_stdout
@@ -16,9 +15,9 @@ from ..api.problem import load
 from ..errors import InputError, InvalidCertificate, place, unknown
 from ..formats import values
 from . import render
-from .batch import CRASH, NO, Batch
+from .batch import BAD_INPUT, CRASH, NO, Batch
 from .importing import importing
-from .output import Output, deliver
+from .output import Force, Output, deliver, prepare_streams, print_file
 
 if TYPE_CHECKING:
     from ..search.rule_file import RuleFile
@@ -70,6 +69,7 @@ def certify(
     output: Annotated[
         str | None, Option("--output", "-o", metavar="CERTIFICATE", help="Default: <stem>.cert.json, here.")
     ] = None,
+    force: Force = False,
     timeout: Annotated[float, Option(metavar="SECONDS", help="Time for each problem's search.")] = 30,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
@@ -83,7 +83,7 @@ def certify(
     with batch.input():
         if output is not None and len(problems) > 1:
             raise InputError("-o: it takes one problem only. Leave it out, and each gets <stem>.cert.json.")
-        certifier = Certifier(batch, operations.question(n, claim, timeout, "--"), timeout, _function(rule))
+        certifier = Certifier(batch, operations.question(n, claim, timeout, "--"), timeout, _function(rule), force)
         with executor(jobs, scheduler) as workers:
             certifier.run(list(map(Path, problems)), output, workers)
     raise batch.exit()
@@ -152,14 +152,15 @@ def export(
     certificate: Annotated[str, Argument(metavar="CERTIFICATE", help="A certificate file.")],
     to: Annotated[str, Option(metavar="lean|smtlib|latex|html")],
     output: Output = None,
+    force: Force = False,
 ) -> None:
     """Check a certificate, then write it as one self-contained file."""
     batch = Batch()
     with batch.input(certificate):
         with place("--to"):
-            values.spelling(to, "format", operations.EXPORTS)
+            to = values.spelling(to, "format", operations.EXPORTS)
         try:
-            deliver(operations.export(certificate, to), output, [Path(certificate)])
+            deliver(operations.export(certificate, to), output, [Path(certificate)], force, to)
         except InvalidCertificate as reason:
             batch.statuses.add(NO)
             render.complain(f"{certificate}: invalid, so nothing was exported: {reason}")
@@ -172,6 +173,7 @@ def paper(
     output: Annotated[
         Path | None, Option("--output", "-o", metavar="FOLDER", help="Write the problems and certificates here.")
     ] = None,
+    force: Force = False,
     as_json: Json = False,
 ) -> None:
     """Recompute the claims of Turner and Tadepalli's paper, and print an audit."""
@@ -179,7 +181,7 @@ def paper(
 
     batch = Batch(as_json)
     with batch.input():
-        run(ids or [], output, batch)
+        run(ids or [], output, force, batch)
     raise batch.exit()
 
 
@@ -199,18 +201,19 @@ def example(name: Annotated[str | None, Argument(metavar="[NAME]")] = None) -> N
         if name is None:
             render.pairs([(key, text.partition("\n")[0].removeprefix("# ")) for key, text in bundled.items()])
         elif (key := name.removesuffix(".toml").casefold()) in bundled:
-            deliver(bundled[key], None)
+            print_file(bundled[key])
         else:
             raise unknown("example", name, bundled)
     raise batch.exit()
 
 
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")  # a terminal without θ must not cost a result
+    prepare_streams()
     try:
         app(prog_name="exactretarget")
+    except InputError as error:  # from printing --help or --version
+        render.complain(str(error))
+        sys.exit(BAD_INPUT)
     except Exception:
         traceback.print_exc()
         sys.exit(CRASH)

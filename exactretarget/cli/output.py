@@ -1,21 +1,58 @@
 """Where a command's file goes: to -o, or to standard output."""
 
+import io
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
-from ..formats import files
+from ..errors import InputError
+from ..formats import authorship, files
 
 Output = Annotated[Path | None, Option("--output", "-o", metavar="FILE", help="Default: standard output.")]
+Force = Annotated[bool, Option("--force", help="Replace a file even if it was edited, or written by something else.")]
 
 
-def deliver(text: str, output: Path | None, inputs: Sequence[Path] = ()) -> None:
-    """As UTF-8 even on standard output, since it is a file that is being written there."""
+class _Redirected(io.FileIO):
+    """Standard output, where a failed write is an error for the user, as it is under -o."""
+
+    failed = False
+
+    def write(self, data: Any, /) -> int:
+        if self.failed:
+            return len(data)
+        try:
+            return super().write(data)
+        except OSError as error:
+            self.failed = True  # or Python's own last flush would fail too, and change the exit status
+            if isinstance(error, BrokenPipeError):
+                raise
+            raise InputError(f"standard output: cannot write it: {error.strerror}. Choose another place.") from None
+
+
+def prepare_streams() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout is sys.__stdout__ and not sys.stdout.isatty():
+        raw = _Redirected(sys.stdout.fileno(), "w", closefd=False)
+        sys.stdout = io.TextIOWrapper(io.BufferedWriter(raw), sys.stdout.encoding, line_buffering=True)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # a terminal without θ must not cost a result
+
+
+def print_file(text: str) -> None:
+    """As UTF-8 whatever the locale, since it is a file that is being written there."""
+    sys.stdout.buffer.write(text.encode())
+    sys.stdout.flush()
+
+
+def deliver(
+    text: str, output: Path | None, inputs: Sequence[Path] = (), force: bool = False, language: str = "toml"
+) -> None:
+    """Sealed on standard output too, so that a file made with `>` is known for ours."""
+    text = authorship.sealed(text, language)
     if output is None:
-        sys.stdout.buffer.write(text.encode())
-        sys.stdout.flush()
+        print_file(text)
     else:
-        files.write(output, text.encode(), inputs)
+        files.write(output, text.encode(), inputs, force)

@@ -48,22 +48,22 @@ def _in_full(audit: Audit) -> None:
         render.table(header, body)
 
 
-def _save(audit: Audit, folder: Path) -> None:
+def _save(audit: Audit, folder: Path, force: bool) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"{folder}: cannot make the folder: {error.strerror}. Choose another place.") from None
     for name, data in audit.files.items():
-        files.write(folder / name, data)
+        files.write(folder / name, data, force=force)
 
 
-def run(ids: Sequence[str], folder: Path | None, batch: Batch) -> None:
+def run(ids: Sequence[str], folder: Path | None, force: bool, batch: Batch) -> None:
     audits = []
     for claim in claims.select(ids) or claims.CLAIMS:
         with render.progress(f"examining {claim.id}"):
             audits.append(audit := claims.examine(claim))
         if folder is not None:
-            _save(audit, folder)
+            _save(audit, folder, force)
         if not audit.evaluated:
             batch.statuses.add(UNDECIDED)
         if batch.as_json:

@@ -11,6 +11,7 @@ from typing import Any
 
 from ..errors import InputError, place, quoted
 from ..kernel.limits import MAX_BYTES
+from .authorship import untouched
 
 
 def read_bytes(path: Path) -> bytes:
@@ -70,14 +71,38 @@ def _syntax_error(text: str, message: str) -> InputError:
     return InputError(f"not valid TOML: {message}{f' in {quoted(line)}' if line else ''}. {mend}")
 
 
-def require_not_input(path: Path, inputs: Iterable[Path]) -> None:
+def require_writable(path: Path, inputs: Iterable[Path]) -> None:
+    """What not even force may replace."""
     if os.path.exists(path) and any(os.path.exists(source) and path.samefile(source) for source in inputs):
         raise InputError(f"{path}: this file is an input, and would be overwritten. Choose another name.")
+    # Renaming over a file ignores its permissions, and so does root.
+    if os.path.isfile(path) and not (os.access(path, os.W_OK) and path.stat().st_mode & 0o222):
+        raise InputError(f"{path}: cannot write it: the file is read-only. Make it writable, or choose another name.")
 
 
-def write(path: Path, data: bytes, inputs: Iterable[Path] = ()) -> None:
+def contents(path: Path) -> bytes:
+    """What a write would destroy. An export may be longer than any input."""
+    try:
+        if not os.path.isfile(path):
+            return b""
+        with path.open("rb") as file:
+            return file.read(10 * MAX_BYTES)
+    except OSError as error:
+        raise InputError(f"{path}: cannot see what it holds: {error.strerror}. Choose another name.") from None
+
+
+def require_replaceable(path: Path, data: bytes = b"") -> None:
+    """Nothing is lost with a file that is empty, already holds `data`, or is our own untouched output."""
+    if (old := contents(path)) not in (b"", data) and not untouched(old):
+        cause = "this file exists, and has been edited or was not written by exactretarget"
+        raise InputError(f"{path}: {cause}. Choose another name, or overwrite it with --force (force=True in Python).")
+
+
+def write(path: Path, data: bytes, inputs: Iterable[Path] = (), force: bool = False) -> None:
     """All or nothing: an earlier file stays whole until the new one is."""
-    require_not_input(path, inputs)
+    require_writable(path, inputs)
+    if not force:
+        require_replaceable(path, data)
     with place(path):
         try:
             if path.exists() and not path.is_file():

@@ -33,11 +33,11 @@ RULES = {
     "Table": "file",
 }
 FLAGS = {
-    "certify": "--n --claim --rule --output -o --timeout --jobs --scheduler --json",
+    "certify": "--n --claim --rule --output -o --force --timeout --jobs --scheduler --json",
     "check": "--problem --rule --json",
     "orbit": "--at --rule --jobs --scheduler --json",
-    "export": "--to --output -o",
-    "paper": "--output -o --json",
+    "export": "--to --output -o --force",
+    "paper": "--output -o --force --json",
     "example": "",
     "import gymnasium": "--set --start --output -o",
     "import dot": "--output -o",
