@@ -72,6 +72,12 @@ def conclude(problem: Problem, attempt: "Attempt") -> Result:
     return result
 
 
+def _workers(executor: "Executor", problem: Problem) -> "Executor":
+    from ..search.workers import Workers
+
+    return Workers(executor, problem._source.function)
+
+
 def certify(
     problem: Problem | Place,
     *,
@@ -91,7 +97,8 @@ def certify(
     problem = _problem(problem)
     task = problem._source, question(n, claim, timeout), timeout
     with place(problem._path):
-        return conclude(problem, executor.submit(search, *task).result() if executor else search(*task))
+        attempt = _workers(executor, problem).submit(search, *task).result() if executor else search(*task)
+        return conclude(problem, attempt)
 
 
 def check(
@@ -137,7 +144,7 @@ def orbit(problem: Problem | Place, at: Iterable[Any] | None = None, *, executor
     problem = _problem(problem)
     with place("at"):
         runs = None if at is None else compress(values.point(at, problem._source.problem().d))
-    return survey(problem, runs, executor)
+    return survey(problem, runs, _workers(executor, problem) if executor else None)
 
 
 def export(certificate: Certificate | Place, to: str) -> str:

@@ -1,52 +1,27 @@
-"""--jobs and --scheduler, as `concurrent.futures` executors."""
+"""--jobs and --scheduler, as `concurrent.futures` executors that can be interrupted."""
 
 import logging
-import multiprocessing
-import signal
-import sys
+import threading
+import uuid
 from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
-from contextlib import contextmanager
-from typing import Any, TypeVar
+from concurrent.futures import Executor
+from contextlib import closing, contextmanager, suppress
+from typing import NamedTuple
 
 from ..errors import InputError, missing_extra
+from ..search import workers
+from .processes import Processes
 
-T = TypeVar("T")
 _CONNECT_SECONDS = 3
 
 
-def _start_worker() -> None:
-    sys.stdout = sys.stderr  # what a user's rule prints is no part of the results
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C must not break the pool by killing an idle worker
-
-
-def _interruptible(task: Callable[..., T], *arguments: Any) -> T:
-    signal.signal(signal.SIGINT, signal.default_int_handler)
-    try:
-        return task(*arguments)
-    finally:
-        signal.signal(signal.SIGINT, signal.SIG_IGN)
-
-
-class _Processes(ProcessPoolExecutor):
-    def __init__(self, jobs: int) -> None:
-        super().__init__(jobs, multiprocessing.get_context("spawn"), _start_worker)
-
-    def submit(self, task: Callable[..., T], /, *arguments: Any, **_: Any) -> Future[T]:
-        return super().submit(_interruptible, task, *arguments)
-
-
-def collect(future: Future[T], task: Callable[[], T]) -> T:
-    """The future's result. A dead process fails every waiting task, so each of those is run again alone."""
-    try:
-        return future.result()
-    except BrokenExecutor:
-        with _Processes(1) as alone:
-            return alone.submit(task).result()
+class Pool(NamedTuple):
+    executor: Executor
+    interrupt: Callable[[], None]  # asks running searches for their bounds so far, and returns at once
 
 
 @contextmanager
-def _cluster(address: str) -> Iterator[Executor]:
+def _cluster(address: str, function: object) -> Iterator[Pool]:
     try:
         from distributed import Client
     except ImportError:
@@ -57,24 +32,32 @@ def _cluster(address: str) -> Iterator[Executor]:
     except (OSError, ValueError) as error:
         mend = "Check that it is running and that the address is like tcp://127.0.0.1:8786, or use --jobs."
         raise InputError(f"--scheduler: cannot reach a Dask scheduler at {address}: {error}. {mend}") from None
-    with client:
-        yield client.get_executor(pure=False)
+    run = uuid.uuid4().hex
+
+    def tell_workers() -> None:
+        with suppress(Exception):  # a worker that cannot be told is not waited for
+            client.run(workers.interrupt, run, on_error="ignore")
+
+    try:
+        executor = workers.Workers(client.get_executor(pure=False), function, run)
+        yield Pool(executor, lambda: threading.Thread(target=tell_workers, daemon=True).start())
+    finally:
+        if client.status == "running":  # closing one that has lost its scheduler logs a traceback
+            with suppress(TimeoutError, OSError):
+                client.close(timeout=0.5)
 
 
 @contextmanager
-def executor(jobs: int | None, scheduler: str | None) -> Iterator[Executor | None]:
+def pool(jobs: int | None, scheduler: str | None, function: object) -> Iterator[Pool | None]:
     if jobs is not None and scheduler is not None:
         raise InputError("--jobs and --scheduler both say where to run. Give one of them.")
     if jobs is not None and jobs < 1:
         raise InputError(f"--jobs: found {jobs}, expected a number of processes from 1 up.")
     if scheduler is not None:
-        with _cluster(scheduler) as remote:
+        with _cluster(scheduler, function) as remote:
             yield remote
     elif jobs is None or jobs == 1:
         yield None
     else:
-        pool = _Processes(jobs)
-        try:
-            yield pool
-        finally:
-            pool.shutdown(cancel_futures=True)
+        with closing(Processes(jobs)) as processes:
+            yield Pool(processes, processes.interrupt)

@@ -77,14 +77,15 @@ def certify(
 ) -> None:
     """Find the largest n, or settle a given one, and write a certificate."""
     from .certify import Certifier
-    from .executors import executor
+    from .executors import pool
 
     batch = Batch(as_json)
     with batch.input():
         if output is not None and len(problems) > 1:
             raise InputError("-o: it takes one problem only. Leave it out, and each gets <stem>.cert.json.")
-        certifier = Certifier(batch, operations.question(n, claim, timeout, "--"), timeout, _function(rule), force)
-        with executor(jobs, scheduler) as workers:
+        function = _function(rule)
+        certifier = Certifier(batch, operations.question(n, claim, timeout, "--"), timeout, function, force)
+        with pool(jobs, scheduler, function) as workers:
             certifier.run(list(map(Path, problems)), output, workers)
     raise batch.exit()
 
@@ -131,15 +132,16 @@ def orbit(
     as_json: Json = False,
 ) -> None:
     """Count the permutations of one parameter at which B wins, A wins, or neither does."""
-    from .executors import executor
+    from .executors import pool
 
     batch = Batch(as_json)
     with batch.input(problem):
-        loaded = load(problem, rule=_function(rule))
+        function = _function(rule)
+        loaded = load(problem, rule=function)
         with place("--at"):
             runs = None if at is None else values.typed_point(at, loaded._source.problem().d)
-        with executor(jobs, scheduler) as workers, render.progress(problem), redirect_stdout(sys.stderr):
-            found = operations.survey(loaded, runs, workers)
+        with pool(jobs, scheduler, function) as workers, render.progress(problem), redirect_stdout(sys.stderr):
+            found = operations.survey(loaded, runs, workers.executor if workers else None)
         if as_json:
             render.json_line(render.orbit_fields(found) | {"input": problem})
         else:

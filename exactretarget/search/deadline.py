@@ -7,6 +7,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from types import FrameType
 
 _AGAIN = 0.1  # seconds until the next try, in case a user's bare `except:` swallowed the last
@@ -14,6 +15,8 @@ _LONGEST = 1e8  # timers overflow not far above this
 _IMPORT_GRACE = 5  # seconds that an import may run over, since a half-loaded library would stay broken
 
 Due = Callable[[FrameType | None], bool]  # whether it is safe to raise in this frame
+# On a worker, which gets no Ctrl-C of its own: whether the user has pressed it.
+stop_wanted: ContextVar[Callable[[], bool] | None] = ContextVar("stop_wanted", default=None)
 
 
 class OutOfTime(BaseException):
@@ -41,12 +44,13 @@ def _by_signal(seconds: float, due: Due) -> Iterator[None]:
 def _by_watchdog(seconds: float, due: Due) -> Iterator[None]:
     target, finished = threading.get_ident(), threading.Event()
 
+    end, stop = time.monotonic() + seconds, stop_wanted.get()
+
     def watch() -> None:
-        wait = seconds
-        while not finished.wait(wait):
-            if due(sys._current_frames().get(target)):
-                ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(target), ctypes.py_object(OutOfTime))
-            wait = _AGAIN
+        while not finished.wait(_AGAIN):
+            error = KeyboardInterrupt if stop and stop() else OutOfTime if time.monotonic() >= end else None
+            if error and due(sys._current_frames().get(target)):
+                ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(target), ctypes.py_object(error))
 
     watchdog = threading.Thread(target=watch, daemon=True)
     watchdog.start()
@@ -73,5 +77,5 @@ def run_for(seconds: float, work: Callable[[], object]) -> None:
 
     # A signal also ends a sleep or a blocked read, but only the main thread can receive one.
     signals = hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread()
-    with (_by_signal if signals else _by_watchdog)(min(seconds, _LONGEST), due):
+    with (_by_signal if signals and stop_wanted.get() is None else _by_watchdog)(min(seconds, _LONGEST), due):
         guarded()

@@ -21,6 +21,7 @@ class RuleFile:
         if not file or not self.__name__.isidentifier():
             raise InputError(f"--rule: found {argument!r}. Name a file and a function, as in rules.py:reluctant.")
         self.path = Path(file)
+        self.home, self.folder = Path.cwd(), self.path.resolve().parent  # a worker's current folder is another
         with place(self.path):
             self._source = read_bytes(self.path)
 
@@ -30,7 +31,8 @@ class RuleFile:
         module = types.ModuleType(f"exactretarget_rule_{self.path.stem}")
         module.__file__ = str(self.path)
         sys.modules[module.__name__] = module
-        sys.path.append(str(self.path.resolve().parent))  # as for a script, its neighbours can be imported
+        # As for a script, its neighbours come before any other module of their name.
+        sys.path[:] = [str(self.folder), *(entry for entry in sys.path if entry != str(self.folder))]
         try:
             exec(compile(self._source, str(self.path), "exec"), vars(module))
         except (Exception, SystemExit) as error:
