@@ -1,9 +1,12 @@
 """Linear constraints. They are parsed with `ast` and read through a whitelist, never evaluated."""
 
 import ast
+import io
 import itertools
+import keyword
 import math
 import re
+import tokenize
 import warnings
 from collections.abc import Mapping
 from typing import Any
@@ -13,8 +16,10 @@ from ..kernel import linear
 from ..kernel.limits import MAX_DIGITS, MAX_NESTING, TooLarge
 from ..kernel.linear import ANY, EQ, GT, LT, Formula, Junction
 from ..kernel.reading import Number, ratio
+from ..notation import encoding
 from ..notation.names import Names
 from ..notation.numbers import INPUT_DIGITS, read_number
+from . import sizes
 from .values import MAX_EXPANDED
 
 Sum = dict[int, Number]  # outcome ↦ coefficient
@@ -22,6 +27,7 @@ _ONE = -1  # the key of the constant term
 _SIGNS = {ast.Lt: LT, ast.LtE: LT | EQ, ast.Eq: EQ, ast.GtE: GT | EQ, ast.Gt: GT, ast.NotEq: LT | GT}
 _TYPED = {"≤": "<=", "≥": ">=", "≠": "!=", "−": "-", "×": "*", "·": "*", "\n": " ", "\r": " ", "\xa0": " "}
 _MAX_LENGTH = 100_000
+_CHUNK = 200  # terms of a long sum that are bracketed together
 _TOO_BIG = 10**MAX_DIGITS
 
 
@@ -30,11 +36,13 @@ def join(kind: str, parts: list[Formula]) -> Formula:
     return flat[0] if len(flat) == 1 else Junction(kind, tuple(flat))
 
 
-def _plus(first: Sum, second: Sum, factor: Number) -> Sum:
-    result = dict(first)
-    for key, coefficient in second.items():
-        result[key] = read_number(result.get(key, 0) + factor * coefficient)
-    return {key: coefficient for key, coefficient in result.items() if coefficient}
+def _add(total: Sum, more: Sum, factor: Number) -> Sum:
+    """Changes `total`, since copying it for each term of a long sum would take quadratic time."""
+    for key, coefficient in more.items():
+        total[key] = read_number(total.get(key, 0) + factor * coefficient)
+        if not total[key]:
+            del total[key]
+    return total
 
 
 class _Reader:
@@ -64,7 +72,7 @@ class _Reader:
         sides = [self.sum(side) for side in (node.left, *node.comparators)]
         atoms: list[Formula] = []
         for op, (left, right) in zip(node.ops, itertools.pairwise(sides), strict=True):
-            terms, signs = _plus(left, right, -1), _SIGNS[type(op)]
+            terms, signs = _add(dict(left), right, -1), _SIGNS[type(op)]
             constant = terms.pop(_ONE, 0)
             atom = linear.atom(terms, constant, ANY & ~signs if negated else signs)
             if any(abs(value) >= _TOO_BIG for value in (atom.form.constant, *(c for _, c in atom.form.terms))):
@@ -79,16 +87,16 @@ class _Reader:
             node = node.left
         result = self.term(node)
         for term, factor in later:
-            result = _plus(result, self.sum(term), factor)
+            result = _add(result, self.sum(term), factor)
         return result
 
     def term(self, node: ast.expr) -> Sum:
         if (name := self.name(node)) is not None:
             return {self.outcome[name]: 1}
         if isinstance(node, ast.Constant) and type(node.value) in (int, float):
-            return _plus({}, {_ONE: read_number(self.text(node))}, 1)
+            return _add({}, {_ONE: read_number(self.text(node))}, 1)
         if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.UAdd | ast.USub):
-            return _plus({}, self.sum(node.operand), 1 if isinstance(node.op, ast.UAdd) else -1)
+            return _add({}, self.sum(node.operand), 1 if isinstance(node.op, ast.UAdd) else -1)
         if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult | ast.Div | ast.Pow):
             left, right = self.sum(node.left), self.sum(node.right)
             a, b = (side.get(_ONE, 0) if set(side) <= {_ONE} else None for side in (left, right))
@@ -98,9 +106,9 @@ class _Reader:
                 if a and isinstance(b, int):
                     return {_ONE: _power(a, b)}
             elif b is not None:
-                return _plus({}, left, b if isinstance(node.op, ast.Mult) else ratio(1, b))
+                return _add({}, left, b if isinstance(node.op, ast.Mult) else ratio(1, b))
             elif a is not None and isinstance(node.op, ast.Mult):
-                return _plus({}, right, a)
+                return _add({}, right, a)
         raise self.not_linear(node)
 
     def not_linear(self, node: ast.expr) -> InputError:
@@ -114,10 +122,37 @@ def _power(base: Number, exponent: int) -> Number:
     return read_number(base**exponent if exponent >= 0 else ratio(1, base**-exponent))
 
 
+def _chunked(text: str) -> str:
+    """Long sums with brackets around their parts. Python's parser nests one level for each term, and would give up."""
+    if text.count("+") + text.count("-") < _CHUNK:
+        return text
+    terms, pieces, done, operand = [0], [], 0, False  # `terms` counts the current sum at each level of brackets
+    for token in tokenize.generate_tokens(io.StringIO(text).readline):
+        word, extra = token.string, ""
+        sign = token.type == tokenize.OP or keyword.iskeyword(word)
+        if word in ("+", "-") and operand:
+            terms[-1] += 1
+            if terms[-1] % _CHUNK == 0:
+                extra = ")" * (terms[-1] > _CHUNK) + "+("
+        elif word == "(":
+            terms.append(0)
+        elif (sign and word not in ("+", "-", "*", "/", "**")) or token.type in (tokenize.COMMENT, tokenize.NEWLINE):
+            extra, terms[-1] = ")" * (terms[-1] >= _CHUNK), 0
+            if word == ")" and len(terms) > 1:
+                terms.pop()
+        if extra:
+            pieces += [text[done : token.start[1]], extra]
+            done = token.start[1]
+        if word.strip():
+            operand = not sign or word == ")"
+    return "".join(pieces) + text[done:]
+
+
 def _read(text: str, names: Names) -> Formula:
-    reader = _Reader(text)
+    chunked = _chunked(text)
+    reader = _Reader(chunked)
     with warnings.catch_warnings(action="ignore"):
-        root = ast.parse(text, mode="eval").body
+        root = ast.parse(chunked, mode="eval").body
     used: dict[str, range] = {}
     for node in ast.walk(root):
         if isinstance(node, ast.BinOp) and isinstance(node.op, ast.BitAnd | ast.BitOr):
@@ -128,17 +163,23 @@ def _read(text: str, names: Names) -> Formula:
             raise reader.not_linear(node)
         if (name := reader.name(node)) is not None:
             used[name] = names.require(name)
-    if math.prod(block.stop - block.start for block in used.values()) * len(text) > 20 * MAX_EXPANDED:
-        raise InputError("its blocks are past the limit for one constraint. Use `each` for all outcomes.")
+    repeats = math.prod(block.stop - block.start for block in used.values())
+    if repeats > MAX_EXPANDED or repeats * len(text) > 20 * MAX_EXPANDED:
+        limit = f"{MAX_EXPANDED:,} times" if repeats > MAX_EXPANDED else f"{20 * MAX_EXPANDED:,} characters in all"
+        raise InputError(f"its blocks repeat the constraint past the limit of {limit}. Use `each` for all outcomes.")
     parts = []
     for choice in itertools.product(*used.values()):  # a block's name stands for each of its outcomes
         reader.outcome = dict(zip(used, choice, strict=True))
         parts.append(reader.formula(root))
+        if len(parts) == 1 < repeats:
+            sizes.require_values(repeats * (sizes.count_values(encoding.formula(parts[0])) - 2))
     return join("all", parts)
 
 
 def read_constraint(value: object, names: Names) -> Formula:
     text = value if isinstance(value, str) else _from_sympy(value)
+    if text is None:
+        return linear.TRUE
     if len(text) > _MAX_LENGTH:
         raise InputError(f"the constraint is past the limit of {_MAX_LENGTH:,} characters. Split it.")
     # Quoted names are matched first, so that they stay as they are.
@@ -151,28 +192,18 @@ def read_constraint(value: object, names: Names) -> Formula:
         raise
     except (RecursionError, MemoryError, TooLarge):
         raise InputError("the constraint's nesting or digits are past the limit. Simplify it.") from None
-    except (SyntaxError, ValueError) as error:
+    except (SyntaxError, ValueError, tokenize.TokenError) as error:
         mend = "Write it like \"0 <= x - 2*y < 1\", with == for equality and quotes around an 'unusual name'."
         raise InputError(f"cannot read {quoted(text)}: {getattr(error, 'msg', error)}. {mend}") from None
 
 
-def _from_sympy(value: Any) -> str:
-    """The same constraint as text. Sympy is only looked at: none of its functions sees a string."""
-    if value is True or value is False or type(value).__name__ in ("BooleanTrue", "BooleanFalse"):
-        return "0 < 1" if value else "1 < 0"
-    if not hasattr(value, "free_symbols"):
+def _from_sympy(value: Any) -> str | None:
+    if isinstance(value, bool) or type(value).__name__ in ("BooleanTrue", "BooleanFalse"):
+        cause = "== and != between sympy expressions give that, and so does a relation that sympy has already decided"
+        mend = 'Use sympy.Eq or sympy.Ne, symbols without assumptions, or text such as "x > 0".'
+        raise InputError(f"found {value}, expected a constraint: {cause}. {mend}")
+    if not hasattr(value, "is_Relational"):
         raise InputError(f'found {quoted(value)}, expected a constraint such as "x <= 1".')
-    if value.is_Symbol:
-        return repr(value.name)
-    if value.is_Number:
-        return f"({read_number(float(value) if value.is_Float else value)})"
-    kind = type(value).__name__
-    if kind in ("Implies", "Equivalent", "Xor", "ITE"):
-        return _from_sympy(value.to_nnf(simplify=False))
-    signs = {"And": " and ", "Or": " or ", "Add": " + ", "Mul": " * ", "Pow": " ** "}
-    parts = [_from_sympy(argument) for argument in value.args]
-    if kind == "Not":
-        return f"(not {parts[0]})"
-    if value.is_Relational or kind in signs:
-        return f"({(value.rel_op if value.is_Relational else signs[kind]).join(parts)})"
-    raise InputError(f"{quoted(str(value))} is not linear. Use sums of outcomes with rational coefficients.")
+    from .from_sympy import constraint_text
+
+    return constraint_text(value)

@@ -11,6 +11,7 @@ from typing import Any
 
 from ..errors import InputError, place, quoted
 from ..kernel.limits import MAX_BYTES
+from . import sizes
 from .authorship import untouched
 
 
@@ -37,6 +38,7 @@ def read_text(path: Path) -> str:
 
 def read_toml(path: Path) -> dict[str, Any]:
     text = read_text(path)
+    sizes.screen(text)
     try:
         return tomllib.loads(text, parse_float=_decimal)
     except tomllib.TOMLDecodeError as error:

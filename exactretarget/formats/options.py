@@ -12,7 +12,7 @@ from ..kernel.options import C, Option
 from ..kernel.reading import Number
 from ..notation.names import Names
 from ..notation.numbers import read_number, read_whole
-from . import values
+from . import sizes, values
 from .rules import WrittenRule
 
 Target = str | range  # a named option, or outcomes that are each an option
@@ -45,6 +45,7 @@ class _Catalogue:
         self.names = names if derived is None else Names([])  # an MDP's states are not options
         self.vectors = dict(derived or {})
         with place("options"):
+            sizes.require_options(len(written) if isinstance(written, Mapping) else 0)
             table = values.table(written)
         for name, value in table.items():
             with place(f"options.{name}"):

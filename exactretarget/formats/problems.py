@@ -13,7 +13,7 @@ from ..notation import encoding
 from ..notation.encoding import Json
 from ..notation.names import Names
 from ..notation.numbers import exact, read_whole
-from . import values
+from . import sizes, values
 from .groups import read_group
 from .mdps import read_mdp
 from .options import read_options
@@ -51,6 +51,7 @@ def _read_outcomes(value: object) -> Names:
                 outcomes.append((name, read_whole(size)))
     else:
         outcomes = [(values.name(name), None) for name in values.sequence(value)]
+    sizes.require_options(len(outcomes), "outcomes")
     if not outcomes:
         raise InputError("the list is empty. Name at least one outcome.")
     names, seen = Names(outcomes), set()
@@ -98,6 +99,9 @@ def read_source(written: Mapping[str, Any], folder: Path) -> Source:
         rule.document["values"] = [list(map(exact, pair)) for pair in table.values()]
     elif mdp is None:
         options = read_options(data, names, rule)
+    if function:  # it is handed each of them by name
+        sizes.require_options(sum(o.span for o in options))
+        sizes.require_options(names.d, "outcomes")
     document = {
         "title": title,
         "outcomes": [name if size is None else [name, exact(size)] for name, size in names.outcomes],

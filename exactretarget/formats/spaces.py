@@ -11,7 +11,7 @@ from ..notation import encoding
 from ..notation.encoding import Json
 from ..notation.names import Names
 from ..notation.numbers import exact, read_number, read_positive
-from . import values
+from . import sizes, values
 from .constraints import join, read_constraint
 
 FINITE = ("orbit", "grid", "points", "distribution")
@@ -20,14 +20,14 @@ EACH = Names([("x", None)])
 
 def _constraints(value: object, names: Names) -> Formula:
     listed = value if isinstance(value, list | tuple) else [value]
-    if any(constraint is False for constraint in listed):
-        raise InputError("found False, which is what == between sympy expressions gives. Use sympy.Eq.")
     return join("all", [read_constraint(constraint, names) for constraint in listed])
 
 
 def _distribution(value: object, d: int) -> Json:
     atoms: dict[Point, Number] = {}
-    for number, written in enumerate(values.sequence(value), 1):
+    listed = values.sequence(value)
+    sizes.require_points(len(listed), d)
+    for number, written in enumerate(listed, 1):
         with place(f"atom {number}"):
             atom = values.table(written, ["weight", "point"])
             point = values.point(values.needed(atom, "point", "[1, 0, 0]"), d)
@@ -47,7 +47,9 @@ def _finite(kind: str, value: object, d: int) -> Json:
     if not listed:
         raise InputError("the list is empty, and so is the space. Add to it, or remove the key.")
     if kind == "grid":
+        sizes.require_points(len(listed), what="values")
         return {"values": list(map(exact, sorted(set(map(read_number, listed)))))}
+    sizes.require_points(len(listed), d)
     points = set()
     for number, written in enumerate(listed, 1):
         with place(f"point {number}"):

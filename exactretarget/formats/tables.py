@@ -3,17 +3,22 @@
 import csv
 import io
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 
 from ..errors import InputError, place, quoted
 from ..kernel.group import Point
-from ..kernel.reading import Number, ratio
+from ..kernel.reading import Number
 from ..notation.names import composed
-from ..notation.numbers import read_number
+from . import sizes
+from .cells import Marks
 from .files import read_text
 
-Row = tuple[int, list[str]]  # line number, cells
+Row = tuple[int, list[str]]  # the line on which it begins, and its cells
+_END = "\ud800"  # a last line that no UTF-8 file holds
+_NUMERIC = re.compile(r'[\s"]*[-+−]?[.,]?\d[-+\d.,/eE%\s"]*')
 
 
 def _loose(cell: str) -> str:
@@ -22,86 +27,103 @@ def _loose(cell: str) -> str:
 
 def _columns(header: Sequence[str], wanted: Sequence[str]) -> list[list[int]]:
     """For each wanted name, the columns that may be it. An exact match comes before a loose one."""
-    cells = list(map(composed, header))
-    found = [[i for i, cell in enumerate(cells) if cell == name] for name in wanted]
-    spare = [(i, _loose(cell)) for i, cell in enumerate(cells) if cell not in wanted]
-    return [same or [i for i, cell in spare if cell == _loose(name)] for name, same in zip(wanted, found, strict=True)]
+    exact: dict[str, list[int]] = {name: [] for name in wanted}
+    spare: dict[str, list[int]] = {}
+    for i, cell in enumerate(map(composed, header)):
+        (exact[cell] if cell in exact else spare.setdefault(_loose(cell), [])).append(i)
+    return [same or spare.get(_loose(name), []) for name, same in exact.items()]
 
 
-def _split(text: str, delimiter: str) -> list[Row]:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+def _rows(text: str, delimiter: str, numbers: int) -> Iterator[Row]:
+    """The rows that are not blank. A real row holds so many `numbers`."""
+    lines = chain(io.StringIO(text, newline=""), [_END])
+    reader, line = csv.reader(lines, delimiter=delimiter, skipinitialspace=True), 1
+    mend = 'Close it, or remove it. Inside a quoted cell, write a quote as "".'
     try:
-        rows = [(reader.line_num, [cell.strip() for cell in row]) for row in reader]
+        for row in reader:
+            if reader.line_num > line:
+                if row[-1].endswith(_END):
+                    raise InputError(f"line {line}: a quote is opened and never closed. {mend}")
+                # A second stray quote closes the first, and leaves a valid file with rows missing.
+                for pieces in (re.split(rf"[{delimiter}\r\n]", cell) for cell in row if re.search("[\r\n]", cell)):
+                    if sum(bool(_NUMERIC.fullmatch(piece)) for piece in pieces) >= numbers - 1:
+                        raise InputError(f"line {line}: a quote takes in the rows up to line {reader.line_num}. {mend}")
+            if row != [_END] and "".join(row).strip():
+                yield line, row
+            line = reader.line_num + 1
     except csv.Error as error:
-        raise InputError(f"line {reader.line_num}: {error}. Save the file again as CSV.") from None
-    return [row for row in rows if any(row[1])]
+        raise InputError(f"line {line}: {error}. Check that each quote is closed, and save it again as CSV.") from None
 
 
-def _find_header(text: str, wanted: Sequence[str]) -> tuple[str, list[int], list[Row]]:
+def _stripped(cells: list[str]) -> list[str]:
+    return [cell.strip() for cell in cells]
+
+
+def _find_header(text: str, wanted: Sequence[str]) -> tuple[str, list[int], list[str], Iterator[Row]]:
     """The header is the first row that names every column, which also settles the delimiter."""
-    missing = list(wanted)
+    missing, fault = list(wanted), None
     for delimiter in ",;\t|":
-        rows = _split(text, delimiter)
-        for position, (line, cells) in enumerate(rows[:100]):
-            columns = _columns(cells, wanted)
+        rows = _rows(text, delimiter, len(wanted))
+        for _ in range(100):
+            try:
+                line, cells = next(rows, (0, []))
+            except InputError as error:  # perhaps only because this is the wrong delimiter
+                fault = fault or (error if len(missing) == len(wanted) else None)
+                break
+            if not cells:
+                break
+            columns = _columns(_stripped(cells), wanted)
             absent = [name for name, found in zip(wanted, columns, strict=True) if not found]
             missing = min(missing, absent, key=len)
             if absent:
                 continue
+            uses = Counter(found[0] for found in columns)
             for name, found in zip(wanted, columns, strict=True):
-                if len(found) > 1 or columns.count(found) > 1:
+                if len(found) > 1 or uses[found[0]] > 1:
                     raise InputError(f"line {line}: it is unclear which column is {name!r}. Rename one.")
-            return delimiter, [found[0] for found in columns], rows[position:]
-    raise InputError(f"no header row has the column {missing[0]!r}. Name one for each outcome, A and B.")
+            return delimiter, [found[0] for found in columns], _stripped(cells), rows
+    raise fault or InputError(f"no header row has the column {missing[0]!r}. Name one for each outcome, A and B.")
 
 
-def _number(cell: str, delimiter: str, decimal_marks: set[str]) -> Number:
-    if not cell:
-        raise InputError("the cell is empty. Fill it in, or remove the row.")
-    if cell.endswith("%"):
-        return ratio(_number(cell[:-1].strip(), delimiter, decimal_marks), 100)
-    mark = _either(cell)
-    if mark and decimal_marks != {mark} and (mark == "," or delimiter == ";" or "," in decimal_marks):
-        whole, decimal = cell.replace(mark, ""), f"{cell}0"
-        raise InputError(f"{cell!r} may be thousands or a decimal. Write {whole} or {decimal}.")
-    cell = _ungrouped(cell)
-    return read_number(cell.replace(",", ".") if cell.count(",") == 1 and "." not in cell else cell)
+def _filled(cells: list[str]) -> int:
+    return next((i for i in range(len(cells), 0, -1) if cells[i - 1]), 0)
 
 
-def _either(cell: str) -> str | None:
-    """The mark in a number such as 1,234, which could separate either thousands or decimals."""
-    match = re.fullmatch(r"[-+−]?[1-9]\d{0,2}([.,])\d{3}\s*%?", cell)
-    return match[1] if match else None
-
-
-def _ungrouped(cell: str) -> str:
-    """Without separators that can only be for thousands, as in 1,234.5 or 1.234.567 or 1 234."""
-    match = re.fullmatch(r"[-+−]?[1-9]\d{0,2}([.,'\s])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?", cell)
-    return cell.replace(match[1], "") if match and not _either(cell) else cell
+def _require_aligned(rows: Sequence[Row], header: list[str], columns: Sequence[int], delimiter: str) -> None:
+    """A cell that is lost, or split in two, moves its neighbours under other headings."""
+    width, last = len(header), max(columns)
+    least = min(width, max(_filled(header), *(_filled(cells) for _, cells in rows)))
+    for line, cells in rows:
+        # Empty cells at the end are harmless, unless a number may have been pushed into the column of notes.
+        pushed = len(cells) > width and delimiter == "," and any(map(str.isdigit, cells[last + 1 :]))
+        uneven = len(cells) > max(width, len(rows[0][1])) and any(cells[last + 1 :])
+        if len(cells) < least or any(cells[width:]) or pushed or uneven:
+            mend = "Give each row one cell for each column, and quote any cell that holds the delimiter."
+            raise InputError(f"line {line}: found {len(cells)} cells, expected {width}. {mend}")
 
 
 def read_table(path: Path, outcomes: Sequence[str]) -> dict[Point, tuple[Number, Number]]:
     wanted = [*outcomes, "A", "B"]
     if len(set(wanted)) < len(wanted):
         raise InputError("an outcome is named A or B, as the columns of values are. Rename it.")
-    delimiter, columns, (header, *rows) = _find_header(read_text(path), wanted)
-    width = len(header[1])
-    rows = [row for row in rows if row[1] != header[1]]
-    for line, cells in rows:
-        if any(cells[width:]) or len(cells) <= max(columns):
-            mend = "Give each row one cell for each column, and quote any cell that holds the delimiter."
-            raise InputError(f"line {line}: found {len(cells)} cells, expected {width}. {mend}")
-    plain = (_ungrouped(cells[i]) for _, cells in rows for i in columns if not _either(cells[i]))
-    decimal_marks = {mark for cell in plain for mark in ".," if mark in cell}
+    text = read_text(path)
+    delimiter, columns, header, below = _find_header(text, wanted)
+    if text.count("\n") + text.count("\r") > 10_000:  # counted first, since keeping them takes time and memory
+        count = sum(row[0].strip() != header[0] or _stripped(row) != header for _, row in below)
+        sizes.require_points(count, len(outcomes), "rows", more=3)
+        below = _find_header(text, wanted)[3]
+    rows = [(line, cells) for line, row in below if (cells := _stripped(row)) != header]
+    if not rows:
+        raise InputError("the table has no rows, so the space is empty. Add a row for each parameter.")
+    _require_aligned(rows, header, columns, delimiter)
+    marks = Marks(((line, cells[i]) for line, cells in rows for i in columns), delimiter)
     table: dict[Point, tuple[Number, Number]] = {}
     for line, cells in rows:
         numbers = []
         for name, i in zip(wanted, columns, strict=True):
             with place(f"line {line}, column {quoted(name)}"):
-                numbers.append(_number(cells[i], delimiter, decimal_marks))
+                numbers.append(marks.number(cells[i]))
         *point, f_a, f_b = numbers
         if table.setdefault(tuple(point), (f_a, f_b)) != (f_a, f_b):
             raise InputError(f"line {line}: an earlier row gives this point other values. Remove one of them.")
-    if not table:
-        raise InputError("the table has no rows, so the space is empty. Add a row for each parameter.")
     return dict(sorted(table.items()))

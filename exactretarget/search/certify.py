@@ -1,6 +1,7 @@
 """From a problem and a question to the evidence for a certificate, within a time limit."""
 
 from ..errors import InputError
+from ..formats import sizes
 from ..formats.problems import Source
 from ..kernel.limits import TooLarge
 from .attempt import Attempt
@@ -17,6 +18,7 @@ def require_rule(source: Source) -> None:
 
 def certify(source: Source, question: Question, timeout: float, progress: Progress | None = None) -> Attempt:
     require_rule(source)
+    sizes.require_certifiable(source.document)
     ledger, point, interrupted = Ledger(source.problem(), question, progress), None, False
 
     def work() -> None:

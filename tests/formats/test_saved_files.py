@@ -34,6 +34,9 @@ def table(tmp_path, text, outcomes=("café", "tea"), encoding="utf-8"):
         'note,B,A,tea,café,\n"first, odd",1234.5,50%,−2,1,\n,"0,75",1/4,1E0,-2,\n',
         CLEAN.replace("1234.5", '"1,234.5"'),
         CLEAN + CLEAN,
+        'café,tea,A,B,note\n1,-2,0.5,1234.5,"two\nlines, 3 words"\n-2,1,0.25,0.75,a 5" nail\n',
+        '"café";"tea";"A";"B"\n"1";"-2";"0,5";"1234,5"\n"-2";"1";"0,25";"0,75"',
+        CLEAN.replace("5\n", "5,\n"),
     ],
 )
 def test_tables_as_people_save_them(tmp_path, text):
@@ -51,6 +54,20 @@ def test_tables_as_people_save_them(tmp_path, text):
         ("café,tea,A,A,B\n1,2,1,0,0\n", "unclear which column is 'A'"),
         ("café,A,B\n1,1,0\n", "no header row has the column 'tea'"),
         ("café,tea,A,B\n", "empty"),
+        ('café,tea,A,B,note\n1,0,1,0,"big\n0,1,0,1,small\n', "line 2: a quote is opened and never closed"),
+        ('"Runs\ncafé,tea,A,B\n1,0,1,0\n', "line 1: a quote is opened and never closed"),
+        ('café;tea;A;B;note\n1;0;1;0;"big\n0;1;0;1;5"\n2;2;0;0;\n', "line 2: a quote takes in the rows up to line 3"),
+        ('note,café,tea,A,B\n"big,1,0,1,0\n"small",0,1,0,1\n', "line 2: a quote takes in the rows"),
+        ("café,tea,A,B,trials\n1,0,0.9,0.1,100\n0,1,0.9,100\n", "line 3: found 4 cells, expected 5"),
+        ("café,tea,A,B,\n1,0,0.9,0.1,100\n0,1,0.9,100\n", "line 3: found 4 cells, expected 5"),
+        ("café,tea,A,B,note\n1,0,0,5,1,\n", "line 2: found 6 cells, expected 5"),
+        *(("café,tea,A,B\n1,0,1.000,999\n".replace(",", d), "'1.000' may be thousands") for d in ",;\t|"),
+        ("café|tea|A|B\n1|0|1.500%|9%\n", "'1.500' may be thousands"),
+        (
+            "café;tea;A;B\n1;0;0.5;1\n0;1;1.000.000;1\n",
+            "line 3: '.' separates thousands .* decimals in '0.5' on line 2",
+        ),
+        ("café;tea;A;B\n1;0;1,234.5;0,5\n", "',' separates thousands"),
     ],
 )
 def test_an_ambiguous_table_is_never_guessed(tmp_path, text, message):
@@ -60,6 +77,21 @@ def test_an_ambiguous_table_is_never_guessed(tmp_path, text, message):
 
 def test_other_cells_can_settle_a_mark(tmp_path):
     assert table(tmp_path, "café;tea;A;B\n1;2;1,234;0,5\n") == {(1, 2): (Fraction(617, 500), Fraction(1, 2))}
+
+
+@pytest.mark.parametrize(
+    ("row", "value"),
+    [
+        ("1\t2\t1.250\t0.5", Fraction(5, 4)),
+        ("1\t2\t1.250\t2.000.000", 1250),
+        ("1,2,1.250,2.000.000", 1250),
+        ("1,2,1.250,3", Fraction(5, 4)),
+        ("1\t2\t1,250\t2,000.5", 1250),
+    ],
+)
+def test_a_mark_means_what_it_means_in_the_other_cells(tmp_path, row, value):
+    header = "café,tea,A,B\n".replace(",", row[1])
+    assert table(tmp_path, header + row)[1, 2][0] == value
 
 
 def test_outcomes_may_differ_from_a_and_b_by_case_alone(tmp_path):
