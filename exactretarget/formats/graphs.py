@@ -1,115 +1,200 @@
 """Directed graphs as MDPs, from networkx or from a DOT file.
 
 An edge is an action, named by its `action` or `label`, or else after its target. Edges of one state that share a
-name are one action, and each gives its chance as `p`, or in its label as in "bet: 1/3".
+name are one action, and each gives its chance. An action may also branch at a chance node, which is no state.
 """
 
 import contextlib
-import io
 import re
-from collections.abc import Iterable, Iterator, Mapping
-from pathlib import Path
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 from ..errors import InputError, place
-from .files import read_text
-from .imported import Imported, some
+from . import drawing as drawn
+from .chances import as_written, read_row
+from .drawing import Drawing, Edge, Hints, Keys, word
+from .imported import Imported, Outcomes, names_of, some
+from .labels import CHANCES, LABELS, EdgeReader, Said, how
 
-Edge = tuple[str, str, Mapping[str, Any]]
-_CHANCE = r"(\d*\.\d+|\d+/\d+|[01])"
-_LABEL = re.compile(rf"(.+?)\s*(?:[:,]\s*{_CHANCE}|\({_CHANCE}\))|(\d*\.\d+|\d+/\d+)", re.DOTALL)
-
-
-def _action(target: str, keys: Mapping[str, Any]) -> tuple[str, object]:
-    chance = next((keys[key] for key in ("p", "prob", "probability") if key in keys), None)
-    label = str(keys.get("label", "")).strip()
-    if chance is None and (match := _LABEL.fullmatch(label)):
-        label, chance = match[1] or "", match[2] or match[3] or match[4]
-    return str(keys.get("action", label or (target if chance is None else "chance"))), 1 if chance is None else chance
+Moves = Mapping[str, list[tuple[Edge, Said]]]  # by their source
+_NUMBERED_CHOICE = re.compile(r"(\d+)(?::(|[^\W\d]\w*|\[.*\]))?")  # PRISM's label on the edge to a chance node
 
 
-def _from_edges(states: Iterable[str], edges: Iterable[Edge], start: str | None) -> Imported:
-    found = Imported(rows={state: {} for state in states})
+def _hints(keys: Keys, given: Hints) -> Hints:
+    """A graph's own attributes may say what the flags do."""
+    ignore = keys.get("ignore", ())
+    chance_nodes = {"true": True, "false": False}.get(word(keys, "chance_nodes"))
+    return Hints(
+        given.start,
+        given.chance or keys.get("chance") or None,
+        (*given.ignore, *(ignore.replace(",", " ").split() if isinstance(ignore, str) else ignore)),
+        chance_nodes if given.chance_nodes is None else given.chance_nodes,
+    )
+
+
+def _read_edges(drawing: Drawing, reader: EdgeReader, forks: set[str]) -> Moves:
+    moves = defaultdict(list)
+    for edge in drawing.edges:
+        with place(edge):
+            if edge.target not in forks:
+                drawn.require_arrow(edge)
+            elif choice := _NUMBERED_CHOICE.fullmatch(drawn.shown(edge.keys.get("label", ""))):
+                name = edge.keys.get("action") or choice[2] or choice[1]
+                edge = replace(edge, keys={**edge.keys, "label": "", "action": name})
+            moves[edge.source].append((edge, reader.read(edge, edge.source in forks)))
+    return moves
+
+
+def _unmarked_forks(drawing: Drawing, moves: Moves, starts: list[str], wanted: bool | None) -> set[str]:
+    """Nodes that are not drawn as points, but are entered by choice and left only by chance."""
+
+    def is_bare(said: Said) -> bool:
+        return said.name == "1" if said.chance is None else not said.name
+
+    every = [move for out in moves.values() for move in out]
+    found = {edge.target for edge, _ in every} - {*starts}
+    found &= {node for node, out in moves.items() if out and all(is_bare(said) for _, said in out)}
+    found -= {edge.target for edge, said in every if said.chance is not None or edge.source in found}
+    if wanted is not None:
+        return found if wanted else set()
+    shapes = [
+        {word(keys, "shape") for node, keys in drawing.nodes.items() if (node in found) is side}
+        for side in (True, False)
+    ]
+    alternate = all((edge.source in found) != (edge.target in found) for edge, _ in every)
+    by_chance = any(said.chance is not None for node in found for _, said in moves[node])
+    if by_chance and (alternate or shapes[0].isdisjoint(shapes[1])):
+        mend = "Pass --chance-nodes or --no-chance-nodes (or the graph attribute chance_nodes=true or false)."
+        raise InputError(f"the nodes {some(sorted(found), 5)} may be states, or only where an action branches. {mend}")
+    return set()
+
+
+def _outcomes(moves: list[tuple[Edge, Said]]) -> Outcomes:
+    """Identical edges count once, unless it takes their sum to make 1."""
+    every = [(edge.target, 1 if said.chance is None else said.chance) for edge, said in moves]
+    distinct = list({(target, as_written(chance)): (target, chance) for target, chance in every}.values())
+    if len(distinct) < len(every):
+        with contextlib.suppress(InputError):
+            read_row([chance for _, chance in distinct])
+            return distinct
+    return every
+
+
+def _branches(fork: str, moves: Moves, forks: set[str]) -> Outcomes:
+    out = moves[fork]
+    with place(f"node {fork!r}"):
+        if not out:
+            raise InputError("it is invisible, and an arrow ends at it. Draw it as a state, or remove the arrow.")
+        if any(edge.target in forks for edge, _ in out):
+            raise InputError("it is a chance node that leads to another. Join the two, or draw one as a state.")
+        if len({edge.target for edge, _ in out}) > 1 and any(said.chance is None for _, said in out):
+            raise InputError("it is drawn as a chance node, but an edge out has no probability. Label each with one.")
+    return _outcomes(out)
+
+
+def _actions(state: str, moves: Moves, forks: set[str]) -> Iterator[tuple[str, Outcomes]]:
+    groups: dict[tuple[str, str | None], list[tuple[Edge, Said]]] = defaultdict(list)
+    for edge, said in moves[state]:
+        if edge.target not in forks:
+            groups[said.name or (edge.target if said.chance is None else "chance"), None].append((edge, said))
+        elif said.chance is None or as_written(said.chance) == 1:
+            groups[said.name or edge.target, edge.target].append((edge, said))
+        else:
+            raise InputError(f"{edge}: it has a probability, but leads to a chance node. Move that past the node.")
+    # Two chance nodes are two actions, even under one name.
+    taken, uses = {name for name, _ in groups}, Counter[str]()
+    for (name, fork), group in groups.items():
+        uses[name] += 1
+        while uses[name] > 1 and f"{name}#{uses[name]}" in taken:
+            uses[name] += 1
+        unique = name if uses[name] == 1 else f"{name}#{uses[name]}"
+        yield unique, _outcomes(group) if fork is None else _branches(fork, moves, forks)
+
+
+def _start(starts: list[str], found: Imported) -> str:
+    if len(starts) > 1:
+        raise InputError(f'several starts are marked: {some(starts)}. Choose one: --start, or "start" in mdp.')
+    if not starts:
+        found.changes.append(f"No start is given, so it is the first state, {next(iter(found.rows))}.")
+    return next(iter(starts or found.rows))
+
+
+def from_drawing(drawing: Drawing, hints: Hints) -> Imported:
+    hints = _hints(drawing.keys, hints)
+    drawn.follow_arrows(drawing)
+    forks = drawn.junctions(drawing)
+    marked = drawn.take_starts(drawing, forks, hints.start is not None)
+    starts = marked if hints.start is None else [hints.start]
+    forks = (forks & drawing.nodes.keys()) | drawn.fold_powerplay(drawing)
+    reader = EdgeReader(drawing.edges, hints)
+    moves = _read_edges(drawing, reader, forks)
+    # A graph that draws its chance nodes as such has said which they are.
+    wanted = bool(hints.chance_nodes) if forks else hints.chance_nodes
+    if more := _unmarked_forks(drawing, moves, starts or list(drawing.nodes)[:1], wanted):
+        forks, reader = forks | more, EdgeReader(drawing.edges, hints)
+        moves = _read_edges(drawing, reader, forks)
+    found = Imported(
+        rows={node: {} for node in drawing.nodes if node not in forks}, changes=drawing.notes + reader.notes
+    )
     if not found.rows:
         raise InputError("the graph has no nodes. Add a node for each state.")
-    for source, target, keys in edges:
-        action, chance = _action(target, keys)
-        with place(f"edge {source!r} -> {target!r}"):
-            found.add(source, action, target, chance)
+    bare = any(said.chance is not None and not said.name for state in found.rows for _, said in moves[state])
+    for state in found.rows:
+        with place(f"state {state!r}"):
+            reader.require_names((said for _, said in moves[state]), bare)
+        for action, outcomes in _actions(state, moves, forks):
+            try:
+                found.add(state, action, outcomes)
+            except InputError as error:
+                if reader.guessed or any(isinstance(chance, str) for _, chance in outcomes):
+                    key = "weight" if reader.guessed else "label"
+                    raise InputError(f"{error} If a {key} gives no probability, pass {how('ignore', key)}.") from None
+                raise
+    if forks:
+        found.changes.append(f"Chance nodes are no states: {some(node for node in drawing.nodes if node in forks)}.")
     if ends := [state for state, actions in found.rows.items() if not actions]:
         found.changes.append(f"States with no edge out are paid once, and then the episode ends: {some(ends)}.")
-    if start is None:
-        start = next(iter(found.rows))
-        found.changes.append(f"No start is given, so it is the first state, {start}.")
-    return found.finish(start)
+    return found.finish(_start(starts, found))
+
+
+def _unquoted(keys: Keys) -> dict[str, Any]:
+    """networkx's reader of DOT through pydot leaves the quotes on."""
+
+    def bare(value: object) -> object:
+        if isinstance(value, str) and re.fullmatch(r'".*"|<.*>', value, re.DOTALL):
+            return value[1:-1].replace('\\"', '"')
+        return value
+
+    return {str(bare(key)): bare(value) for key, value in keys.items() if value is not None}
+
+
+def _defaults(graph: Any, kind: str) -> dict[str, Any]:
+    """networkx keeps a DOT file's defaults apart, and forgets to which nodes and edges they applied."""
+    written = graph.graph.get(kind)
+    keys = _unquoted(written) if isinstance(written, Mapping) else {}
+    telling = (*LABELS, *CHANCES, "action", "weight", "dir") if kind == "edge" else ()
+    for key in keys:
+        value = word(keys, key)
+        if (key in telling and value) or (key, value) == ("shape", "point") or (key == "style" and "invis" in value):
+            mend = f"Read the file with `exactretarget import dot`, or set it on each {kind}."
+            raise InputError(f"the graph has the default {kind} [{key}={value}], but not where it applies. {mend}")
+    return keys
 
 
 def from_networkx(graph: Any, start: str | None) -> Imported:
     if not graph.is_directed():
         raise InputError("the graph is undirected. Use a DiGraph or MultiDiGraph, whose edges are actions.")
-    if len(set(map(str, graph))) < len(graph):
-        raise InputError("two nodes print as the same name. Rename one of them.")
-    edges = ((str(source), str(target), keys) for source, target, keys in graph.edges(data=True))
-    return _from_edges(map(str, graph), edges, start or (str(graph.graph["start"]) if "start" in graph.graph else None))
-
-
-def _unquoted(text: object) -> str:
-    quoted = re.fullmatch(r'"(.*)"', str(text), re.DOTALL)
-    return quoted[1].replace('\\"', '"') if quoted else str(text)
-
-
-def _node(text: str) -> str:
-    """Without its port."""
-    match = re.match(r'"(?:\\.|[^"\\])*"|<.*>|[^:]*', text, re.DOTALL)
-    return _unquoted(match[0] if match else text)
-
-
-class _Dot:
-    """pydot's objects in the order of the file, with subgraphs opened and defaults applied."""
-
-    def __init__(self) -> None:
-        self.states: dict[str, None] = {}
-        self.edges: list[Edge] = []
-        self.start: str | None = None
-
-    def _statements(self, graph: Mapping[str, Any]) -> Iterator[Mapping[str, Any]]:
-        groups = (found for kind in ("nodes", "edges", "subgraphs") for found in graph[kind].values())
-        return iter(sorted((item for group in groups for item in group), key=lambda item: item["sequence"]))
-
-    def _end(self, point: Any, defaults: Mapping[str, str]) -> list[str]:
-        return [_node(point)] if isinstance(point, str) else self.read(point, defaults)
-
-    def read(self, graph: Mapping[str, Any], defaults: Mapping[str, str]) -> list[str]:
-        mentioned: list[str] = []
-        self.start = _unquoted(graph["attributes"]["start"]) if "start" in graph["attributes"] else self.start
-        for item in self._statements(graph):
-            keys = {_unquoted(key): _unquoted(value) for key, value in item["attributes"].items()}
-            if item["type"] == "edge":
-                sources, targets = (self._end(point, defaults) for point in item["points"])
-                self.edges += [(s, t, {**defaults, **keys}) for s in sources for t in targets]
-                mentioned += sources + targets
-            elif item["type"] != "node":
-                mentioned += self.read(item, defaults)
-            elif item["name"] == "edge":
-                defaults = {**defaults, **keys}
-            elif item["name"] == "graph":
-                self.start = keys.get("start", self.start)
-            elif item["name"] != "node":
-                mentioned.append(_node(item["name"]))
-                self.start = mentioned[-1] if keys.get("start", "").casefold() == "true" else self.start
-        self.states = dict.fromkeys([*mentioned, *self.states])
-        return list(dict.fromkeys(mentioned))
-
-
-def from_dot(path: Path) -> Imported:
-    import pydot
-
-    with place(path):
-        with contextlib.redirect_stdout(io.StringIO()) as printed:  # pydot prints its errors
-            graphs = pydot.graph_from_dot_data(read_text(path))
-        if not graphs or len(graphs) > 1 or graphs[0].get_type() != "digraph":
-            cause = printed.getvalue().strip().rpartition("\n")[2] or "it is not one directed graph"
-            raise InputError(f"cannot read it as DOT: {cause}. Write one graph, like: digraph {{ a -> b; b -> b }}")
-        dot = _Dot()
-        dot.read(graphs[0].obj_dict, {})
-        return _from_edges(dot.states, dot.edges, dot.start)
+    names = dict(zip(graph, names_of(graph, "nodes"), strict=True))
+    for name in names.values():
+        if (port := re.fullmatch(r'(.+?)"?:([ns][ew]?|[ewc])', name)) and port[1] in graph:
+            raise InputError(f"the node {name!r} looks like a port of {port[1]!r}. Rename it, or use `import dot`.")
+    for_nodes, _, for_graph = (_defaults(graph, kind) for kind in ("node", "edge", "graph"))
+    edges = graph.edges(data=True, keys=True) if graph.is_multigraph() else graph.edges(data=True)
+    drawing = Drawing(
+        {names[node]: for_nodes | _unquoted(keys) for node, keys in graph.nodes(data=True)},
+        [Edge(names[source], names[target], _unquoted(keys), *key) for source, target, *key, keys in edges],
+        for_graph | _unquoted(graph.graph),
+    )
+    return from_drawing(drawing, Hints(start))

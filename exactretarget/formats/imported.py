@@ -1,20 +1,42 @@
 """An MDP from another tool, and the ordinary problem file that is written for it."""
 
-import re
 import textwrap
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from fractions import Fraction
 
 import tomli_w
 
-from ..errors import InputError, unknown
-from ..kernel.reading import Number, ratio
-from ..notation.names import visible
-from ..notation.numbers import exact, read_number
+from ..errors import InputError, place, unknown
+from ..kernel.reading import Number
+from ..notation.names import composed, visible
+from ..notation.numbers import exact
+from .chances import as_written, plain, read_row
 
-_NEAR = Fraction(1, 10**12)
+Outcomes = Sequence[tuple[str, object]]  # successors, with their probabilities as the other tool gave them
+
+
+def _bare(value: object) -> object:
+    value = value.tolist() if hasattr(value, "dtype") and hasattr(value, "tolist") else value
+    return tuple(map(_bare, value)) if isinstance(value, tuple | list) else value
+
+
+def name_of(value: object) -> str:
+    """Another tool's state or action: 3 and (0, 1) are named as they print, whatever integers they hold."""
+    return composed(str(_bare(value)))
+
+
+def names_of(values: Iterable[object], what: str) -> list[str]:
+    names = list(map(name_of, values))
+    if twice := [name for name, count in Counter(names).items() if count > 1]:
+        raise InputError(f"two {what} print as the same name, {twice[0]!r}. Rename one of them.")
+    return names
+
+
+def required(start: str | None) -> str:
+    if start is None:
+        raise InputError('these transitions do not say where the agent starts. Add the key "start", such as: start = 0')
+    return start
 
 
 @dataclass
@@ -22,40 +44,41 @@ class Imported:
     start: str = ""
     rows: dict[str, dict[str, dict[str, Number]]] = field(default_factory=dict)  # state, action, successor
     changes: list[str] = field(default_factory=list)  # everything that was not taken as it stood
-    _floats: Counter[tuple[float, Number]] = field(default_factory=Counter)
+    _rounded: Counter[str] = field(default_factory=Counter)
     _merged: int = 0
 
-    def _probability(self, value: object) -> Number:
-        """1 − 2/3 and 1/3 are different floats, but both stand for a third."""
-        value = value.item() if hasattr(value, "dtype") else value  # type: ignore[attr-defined]
-        if isinstance(value, str) and re.fullmatch(r"0?\.\d{15,20}", value):  # a float that a program printed
-            value = float(value)
-        if not isinstance(value, float) or not 0 <= value <= 1:
-            return read_number(value)
-        nearest = Fraction(value).limit_denominator(10**6)
-        meant = ratio(nearest, 1) if abs(nearest - Fraction(value)) <= _NEAR * nearest else read_number(repr(value))
-        if meant != value:
-            self._floats[value, meant] += 1
-        return meant
-
-    def add(self, state: str, action: str, successor: str, probability: object) -> None:
-        row = self.rows.setdefault(state, {}).setdefault(action, {})
-        if chance := self._probability(probability):
-            self._merged += successor in row
-            row[successor] = row.get(successor, 0) + chance
+    def add(self, state: str, action: str, outcomes: Outcomes) -> None:
+        with place(f"state {state!r}, action {action!r}"):
+            chances = read_row([given for _, given in outcomes])
+        row = self.rows[state][action] = {}
+        for (successor, given), chance in zip(outcomes, chances, strict=True):
+            if isinstance(number := plain(given), float):
+                self._rounded[f"The float {number!r} became {chance}"] += chance != number
+            elif chance != as_written(given) or (isinstance(given, str) and len(given) > 16 and "/" not in given):
+                self._rounded[f"The number {given} became {chance}"] += 1
+            if chance:
+                self._merged += successor in row
+                row[successor] = row.get(successor, 0) + chance
 
     def finish(self, start: str) -> "Imported":
         if start not in self.rows:
             raise unknown("start state", start, self.rows)
-        for state, actions in self.rows.items():
-            for action, row in actions.items():
-                if (total := sum(row.values())) != 1 or min(row.values()) < 0:
-                    cause = f"the probabilities sum to {total}, not 1" if total != 1 else "a probability is negative"
-                    raise InputError(f"state {state!r}, action {action!r}: {cause}. Give each successor its chance.")
+        if "" in self.rows:
+            raise InputError("a state has an empty name. Give it one.")
         self.start = start
-        self.changes += [f"The float {x!r} became {meant} ({n} times)." for (x, meant), n in self._floats.items()]
+        self.changes += [f"{change} ({n} time{'s' * (n > 1)})." for change, n in self._rounded.items() if n]
         self.changes += [f"{self._merged} repeated successors were merged."] * bool(self._merged)
         return self
+
+    @property
+    def summary(self) -> list[str]:
+        """What was understood, for the user to hold against what was meant."""
+        moves = [row for actions in self.rows.values() for row in actions.values()]
+        return [
+            f"States ({len(self.rows)}): {some(self.rows)}.",
+            f"Start: {self.start}.",
+            f"Moves by chance: {sum(len(row) > 1 for row in moves)} of {len(moves)}.",
+        ]
 
     @property
     def transitions(self) -> dict[str, object]:
@@ -73,6 +96,16 @@ class Imported:
 def some(names: Iterable[str], most: int = 40) -> str:
     listed = list(names)
     return ", ".join(listed[:most]) + (f" and {len(listed) - most} more" if len(listed) > most else "") or "none"
+
+
+def reachable(starts: Iterable[str], successors: Mapping[str, Iterable[str]]) -> set[str]:
+    reached = set(starts)
+    waiting = list(reached)
+    while waiting:
+        new = set(successors.get(waiting.pop(), ())) - reached
+        reached |= new
+        waiting += new
+    return reached
 
 
 def _inline(value: object) -> str:
@@ -94,9 +127,7 @@ def _comment(text: str) -> list[str]:
 
 def problem_file(mdp: Imported, title: str) -> str:
     """It runs as it stands, with a first guess at A and B."""
-    reached = [mdp.start]
-    for state in reached:
-        reached += dict.fromkeys(t for row in mdp.rows[state].values() for t in row if t not in reached)
+    reached = reachable([mdp.start], {s: [t for row in rows.values() for t in row] for s, rows in mdp.rows.items()})
     states = [state for state in mdp.rows if state in reached]
     loops = [s for s in states if {s: 1} in mdp.rows[s].values()]
     traps = [s for s in loops if all(row == {s: 1} for row in mdp.rows[s].values())]

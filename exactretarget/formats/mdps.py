@@ -1,7 +1,8 @@
 """The [mdp] table, with the keys A and B that go with it."""
 
+import numbers
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from ..errors import InputError, place, quoted, unknown
@@ -9,20 +10,25 @@ from ..kernel.linear import Vector
 from ..notation import encoding
 from ..notation.encoding import Json
 from ..notation.names import Names
-from ..notation.numbers import exact, read_number, read_whole
+from ..notation.numbers import as_typed, exact, read_number, read_whole
 from . import values
+from .chances import plain, read_row
+from .imported import Imported, name_of, names_of, required
 
 Actions = dict[str, Vector]
 _PARAMETERS = {"discounted": ("discount", "0.9"), "final-state": ("horizon", "10")}
 
 
 def _name(value: object) -> str:
-    """States and actions are often just numbered."""
-    return str(value) if type(value) is int else values.name(value)
+    """States and actions are often just numbered, or are coordinates."""
+    numbered = isinstance(value, numbers.Integral | tuple) and not isinstance(value, bool)
+    return name_of(value) if numbered else values.name(value)
 
 
 def _named(value: object) -> dict[str, Any]:
-    return values.table({_name(key): item for key, item in value.items()} if isinstance(value, Mapping) else value)
+    if not isinstance(value, Mapping):
+        return values.table(value)
+    return dict(zip(names_of(map(_name, value), "keys"), value.values(), strict=True))
 
 
 def _position(what: str, value: object, known: Mapping[str, int]) -> int:
@@ -31,9 +37,22 @@ def _position(what: str, value: object, known: Mapping[str, int]) -> int:
     return known[_name(value)]
 
 
-def _row(value: object, states: Mapping[str, int]) -> Vector:
+def _computed(row: dict[str, Any], notes: list[str]) -> dict[str, Any]:
+    """Floats come from a program, and may be rounded. A file's numbers are exact."""
+    given = list(map(plain, row.values()))
+    if not any(isinstance(number, float) for number in given):
+        return row
+    chances = read_row(given)
+    for number, chance in zip(given, chances, strict=True):
+        if isinstance(number, float) and as_typed(number) != chance:
+            notes.append(f"The float {number!r} became {chance}.")
+    return dict(zip(row, chances, strict=True))
+
+
+def _row(value: object, states: Mapping[str, int], notes: list[str]) -> Vector:
+    given = _computed(_named(value), notes) if isinstance(value, Mapping) else {_name(value): 1}
     row = {}
-    for target, written in (_named(value) if isinstance(value, Mapping) else {_name(value): 1}).items():
+    for target, written in given.items():
         if target not in states:
             raise InputError(f"{unknown('state', target, states)} If it is a new state, give it a row of its own.")
         with place(target):
@@ -45,34 +64,42 @@ def _row(value: object, states: Mapping[str, int]) -> Vector:
     return tuple(sorted((state, probability) for state, probability in row.items() if probability))
 
 
-def _actions(state: str, value: object, states: Mapping[str, int]) -> Actions:
+def _actions(state: str, value: object, states: Mapping[str, int], notes: list[str]) -> Actions:
     with place(f"mdp.transitions.{state}"):
+        if isinstance(value, tuple) and _name(value) in states:
+            raise InputError(f"{_name(value)} is a state, where a list of successors is expected. Put it in brackets.")
         written = _named(value) if isinstance(value, Mapping) else {_name(t): t for t in values.sequence(value)}
     found = {}
     for action, row in written.items():
         with place(f"mdp.transitions.{state}" + f".{action}" * isinstance(value, Mapping)):
-            found[action] = _row(row, states)
+            found[action] = _row(row, states, notes)
     return found
 
 
-def _with_transitions(value: object) -> dict[str, Any]:
-    """A networkx graph or a Gymnasium environment may stand for the transitions, and then suggests the start."""
+def _importer(model: object) -> Callable[[Any, str | None], Imported] | None:
+    """The reader of another tool's model; None for our own table."""
+    from . import arrays, environments, graphs
+
+    if hasattr(model, "unwrapped") or environments.is_table(getattr(model, "P", None)):
+        return environments.from_environment
+    if hasattr(model, "edges"):
+        return graphs.from_networkx
+    if environments.is_table(model):
+        return lambda table, start: environments.from_table(table, required(start))
+    return arrays.from_arrays if arrays.holds_arrays(model) else None
+
+
+def _with_transitions(value: object, notes: list[str]) -> dict[str, Any]:
+    """Another tool's model may stand for the transitions, and may then suggest the start."""
     keys = ["start", "criterion", "discount", "horizon", "compare", "transitions"]
-    data = values.table(value if isinstance(value, Mapping) or _is_plain(value) else {"transitions": value}, keys)
+    alone = not isinstance(value, Mapping | list) and _importer(value)
+    data = values.table({"transitions": value} if alone else value, keys)
     model = values.needed(data, "transitions", '{ s = ["s"] }')
-    if isinstance(model, Mapping) or _is_plain(model):
+    if (importer := _importer(model)) is None:
         return data
-    from . import environments, graphs
-
-    start = _name(data["start"]) if "start" in data else None
-    imported = (environments.from_environment if hasattr(model, "unwrapped") else graphs.from_networkx)(model, start)
-    if imported.changes:
-        warnings.warn(" ".join(imported.changes), stacklevel=6)
+    imported = importer(model, _name(data["start"]) if "start" in data else None)
+    notes += imported.changes
     return {**data, "transitions": imported.transitions, "start": imported.start}
-
-
-def _is_plain(value: object) -> bool:
-    return not hasattr(value, "unwrapped") and not hasattr(value, "edges")
 
 
 def _criterion(data: Mapping[str, Any]) -> Json:
@@ -111,13 +138,16 @@ def read_mdp(keys: Mapping[str, Any]) -> tuple[Names, Json]:
     for key in ("outcomes", "options", "other"):
         if key in keys:
             raise InputError(f"{key}: [mdp] takes its place, since options are derived from the states. Remove it.")
+    notes: list[str] = []
     with place("mdp"):
-        data = _with_transitions(keys["mdp"])
+        data = _with_transitions(keys["mdp"], notes)
         written_start = values.needed(data, "start", '"s"')
     with place("mdp.transitions"):
         transitions = _named(data["transitions"])
     states = {state: i for i, state in enumerate(transitions)}
-    actions = [_actions(state, value, states) for state, value in transitions.items()]
+    actions = [_actions(state, value, states, notes) for state, value in transitions.items()]
+    if notes:
+        warnings.warn(" ".join(dict.fromkeys(notes)), stacklevel=5)
     with place("mdp.start"):
         start = _position("state", written_start, states)
     with place("mdp.compare"):

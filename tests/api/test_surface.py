@@ -39,8 +39,8 @@ FLAGS = {
     "export": "--to --output -o --force",
     "paper": "--output -o --force --json",
     "example": "",
-    "import gymnasium": "--set --start --output -o",
-    "import dot": "--output -o",
+    "import gymnasium": "--set --start --output -o --force",
+    "import dot": "--start --chance --ignore --chance-nodes --output -o --force",
 }
 RESULT = "verdict claim n degree tendency assumptions distributions"
 LINES = {

@@ -93,7 +93,7 @@ def test_dot(run, folder):
     assert mdp["transitions"] == {
         "home": ["home"],
         'the "hall"': hall,
-        "win": ["win", "home"],
+        "win": ["home", "win"],
         "lose": [],
         "island": [],
     }
