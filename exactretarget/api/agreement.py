@@ -7,7 +7,6 @@ from ..errors import InvalidCertificate
 from ..formats.problems import Source
 from ..kernel.options import Option, read_options
 from ..kernel.problem import Function, Problem
-from ..notation.assumptions import INEXACT
 
 
 def _options(source: Source, expected: Problem, found: Problem) -> Sequence[Option]:
@@ -43,7 +42,7 @@ def require_same_function(problem: Problem, function: Callable[..., Any]) -> lis
 
     if not isinstance(problem.rule, Function):
         raise InvalidCertificate("the certificate is about a built-in rule, not about a function")
-    change, inexact = (None, False) if problem.rule.seen is None else compare(problem, function)
+    change = None if problem.rule.seen is None else compare(problem, function)
     if change:
         raise InvalidCertificate(f"the function has changed: {change}")
-    return [INEXACT] * inexact
+    return []

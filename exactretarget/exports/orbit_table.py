@@ -75,12 +75,15 @@ def values(problem: Problem, point: Point, evaluate: Evaluate | None = None) -> 
         return ()
     if isinstance(rule, Boltzmann):
         return tuple(f"≈{rounded(value)}" for value in found)
-    plain = [isinstance(value, float) or value.denominator < 10**8 for value in found]
-    texts = (
-        str(x) if isinstance(x, float) else short(x) if p else f"≈{rounded(x, 6)}"
-        for x, p in zip(found, plain, strict=True)
-    )
-    return tuple(texts)
+    return tuple(map(_shown, found))
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, float):
+        return str(value)
+    if not isinstance(value, int | Fraction):  # a function's irrational value, which can format itself
+        return f"≈{value:.6g}"
+    return short(value) if value.denominator < 10**8 else f"≈{rounded(value, 6)}"
 
 
 def parameter(problem: Problem, point: Point) -> str:

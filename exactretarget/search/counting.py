@@ -19,10 +19,9 @@ from ..kernel.rules import Optimal, winner
 from ..kernel.space import Runs, expand, tally
 from ..kernel.tree import Tree
 from ..notation import mixtures
-from ..notation.assumptions import INEXACT
 from ..notation.encoding import compress
+from ..trace.caller import Caller
 from .certify import require_rule
-from .functions import Caller
 from .inhabitant import inhabitant
 
 T = TypeVar("T")
@@ -96,9 +95,7 @@ class Surveyor:
             self.verdict = lambda point: winner(*values(point))
 
     def assumptions(self, runs: Runs) -> list[str]:
-        if self._caller and expand(runs) in self.problem.space:
-            self._caller.values(expand(runs))  # the count itself may have run in other processes
-        return [INEXACT] * bool(self._caller and self._caller.inexact)
+        return []
 
     def start(self, at: Runs | None) -> Runs:
         space = self.problem.space

@@ -1,6 +1,8 @@
 """Running a procedure once for each way that some θ can answer its questions."""
 
+import random
 from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
 from typing import NamedTuple, TypeVar
 
 from ..kernel import linear
@@ -60,6 +62,19 @@ class Path:
         found = self._simplex.point(self._rows)
         if found is None:
             raise RuntimeError("a path that was found feasible has no point")
+        return found
+
+    def points(self) -> list[Point]:
+        """The simplex gives a corner. The others lie well inside, at other scales, where there is room."""
+        corner, rng = self.point(), random.Random(len(self.steps))
+        found = [corner]
+        for spread in (Fraction(97, 8), Fraction(1, 64)):
+            for size in (spread, spread / 2**4, spread / 2**12):
+                moved = {x: x + size * rng.randint(-512, 512) / 512 for x in sorted(set(corner))}
+                point = tuple(moved[x] for x in corner)
+                if all(linear.sign(form.at(point)) & signs for form, signs in self._rows.items()):
+                    found.append(point)
+                    break
         return found
 
 

@@ -180,10 +180,11 @@ def test_no_rule_file_outlasts_the_limit_or_gets_a_verdict_by_luck(run, folder, 
     assert done.status == status and words in done.out + done.err
 
 
-def test_orbit_says_when_a_function_used_floats(run, folder):
-    (folder / "soft.py").write_text("import math\ndef f(X, u):\n    return min(1, sum(math.exp(u[o]) for o in X))")
-    assert "floats" in run("orbit pacman.toml --at=40,40,0 --rule soft.py:f --json").json["assumptions"][0]
-    assert run("orbit pacman.toml --at=40,40,0 --rule rules.py:mean_value --json").json["assumptions"] == []
+def test_orbit_counts_a_function_in_real_arithmetic(run, folder):
+    (folder / "soft.py").write_text("import math\ndef f(X, u):\n    return sum(math.exp(u[o]) for o in X)")
+    found = run("orbit pacman.toml --at=40,40,0 --rule soft.py:f --json").json
+    assert (found["B"], found["tie"], found["assumptions"]) == ("3", "0", [])
+    assert "≈2.35385e+17" in run("orbit pacman.toml --at=40,40,0 --rule soft.py:f").out
 
 
 def test_version(run):

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import note
 
 import exactretarget as er
-from exactretarget.search.functions import Caller
 from exactretarget.search.tracing import trace
+from exactretarget.trace.caller import Caller
 from tests.oracle import Model, decide, ratio
 from tests.properties import generators
 from tests.properties.comparison import assert_distributions, assert_exact, certify

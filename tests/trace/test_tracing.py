@@ -1,9 +1,7 @@
 import math
 import random
-import statistics
 import threading
 import time
-from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -54,15 +52,15 @@ def test_ways_to_write_argmax(rule):
 @pytest.mark.parametrize(
     ("rule", "cause"),
     [
-        (lambda X, u: sum(math.exp(u[o]) for o in X), "as a float"),
+        (lambda X, u: sum(math.exp(u[o]) for o in X), "exponential"),
         (lambda X, u: u["ghost"] * u["apple"] * len(X), "one utility by another"),
-        (lambda X, u: u["ghost"] ** 2, "power"),
+        (lambda X, u: u["ghost"] ** 2, "one utility by another"),
         (lambda X, u: len(X) / (abs(u["ghost"]) + 1), "divides by a utility"),
         (lambda X, u: round(u["ghost"]), "rounds"),
         (lambda X, u: len(set(u.values())), "in a set"),
-        (lambda X, u: u["ghost"] * math.pi, "3.14159"),
-        (lambda X, u: statistics.mean(u[o] for o in X), "on an unknown"),
-        (guarded, "as a float"),
+        (lambda X, u: u["ghost"] * math.pi, "not rational"),
+        (lambda X, u: len(X) * u["ghost"] * 0.12345678901234568, "0.12345678901234568"),
+        (guarded, "exponential"),
     ],
 )
 def test_an_untraceable_rule_names_its_line_and_works_on_a_grid(rule, cause):
@@ -91,11 +89,6 @@ def test_a_rule_with_memory_is_refused():
     calls = iter(range(10**6))
     with pytest.raises(er.InputError, match="not deterministic"):
         certify(lambda X, u: u["ghost"] > next(calls))
-
-
-def test_a_rule_that_tells_unknowns_from_numbers_is_refused():
-    with pytest.raises(er.InputError, match="not deterministic"):
-        certify(lambda X, u: len(X) if isinstance(u["ghost"], Fraction) else -len(X))
 
 
 def fragile(X, u):
@@ -146,18 +139,15 @@ def test_a_function_with_no_source_file_is_traced():
 
 
 def test_what_the_function_is_given():
-    seen = []
-
     def spy(X, u):
-        seen.append((list(X), dict(u), dict(u.outcomes), hasattr(X, "add")))
-        return 0
+        assert list(X) in (["z"], ["z", "y", "coin"]) and not hasattr(X, "add")
+        assert list(u.items()) == [("z", 4), ("y", 2), ("coin", 3), ("x", 2)]
+        assert u.outcomes == {"x": 2, "y": 2, "z": 4}
+        return len(X)
 
     options = {"coin": {"x": "1/2", "z": "1/2"}}
-    problem = er.Problem(outcomes=list("xyz"), A=["z"], B=["y", "coin", "z"], other=["x"], options=options, rule=spy)
-    er.orbit(problem, [2, 2, 2])
-    assert [X for X, *_ in seen[:2]] == [["z"], ["z", "y", "coin"]]
-    assert list(seen[0][1]) == ["z", "y", "coin", "x"]
-    assert seen[0][2:] == ({"x": 2, "y": 2, "z": 2}, False)
+    keys = {"A": ["z"], "B": ["y", "coin", "z"], "other": ["x"], "options": options, "space": {"points": [[2, 2, 4]]}}
+    assert er.orbit(er.Problem(outcomes=list("xyz"), rule=spy, **keys), [2, 2, 4]).B == 1
 
 
 def test_short_floats_mean_their_decimals_at_points_too():
@@ -166,11 +156,6 @@ def test_short_floats_mean_their_decimals_at_points_too():
 
     result = certify(rule, {"points": [["1/10", "1/3", 0]]})
     assert (result.verdict, len(result.assumptions)) == ("refuted", 1)
-
-
-def test_long_floats_are_an_assumption_on_a_finite_space():
-    result = certify(lambda X, u: sum(math.exp(u[o]) for o in X), GRID)
-    assert "floats" in result.assumptions[1]
 
 
 def test_a_sliver_is_found_exactly():
@@ -204,14 +189,10 @@ def test_a_function_cannot_discharge_a_built_in_rule():
         er.check(er.certify(case("pacman")).certificate, rule=first_best)
 
 
-def test_numpy_gets_floats_on_a_finite_space_and_that_is_an_assumption():
-    def rule(X, u):
-        return np.isclose([u[o] for o in X], max(u.values())).any()
-
-    result = certify(rule, GRID)
-    assert result.degree == (2, 2) and "floats" in result.assumptions[1]
-    with pytest.raises(er.InputError, match="cannot be traced"):
-        certify(rule)
+@pytest.mark.parametrize("space", [None, GRID])
+def test_isclose_has_its_meaning_in_real_arithmetic(space):
+    result = certify(lambda X, u: np.isclose([u[o] for o in X], max(u.values())).any(), space)
+    assert (result.degree, len(result.assumptions)) == ((2, 2), 1)
 
 
 @pytest.mark.parametrize("space", [None, GRID])

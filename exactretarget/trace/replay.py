@@ -1,0 +1,50 @@
+"""The general guard: on plain numbers, the user's code must do step by step what it did in the exact run.
+
+Whatever differs on an unknown, or from one run to the next, shows as another step or another value. Floats may go
+their own way only once they have rounded, and then only after a close call, an overflow or an underflow.
+"""
+
+import itertools
+import math
+import numbers
+from typing import Any
+
+from ..kernel.group import Point
+from ..kernel.term import substitution
+from . import balls
+from .real import Real
+from .run import ExactRun, Run
+from .watching import Site
+
+_CLOSE = 1e-6  # relative to the largest number so far
+_TINY, _HUGE = 1e-290, 1e290
+
+
+def _turned_down(meant: object) -> bool:
+    """Whether the exact run caught an error that a library raises at a number which it does not know."""
+    return isinstance(meant, type) and issubclass(meant, TypeError | AttributeError)
+
+
+def departure(exact: ExactRun, plain: Run, point: Point) -> Site | None:
+    """The first place where the plain run at this point differs, unless rounding may explain it."""
+    at = substitution(point.__getitem__)
+    scale = max(1.0, *(abs(balls.rough(x)) for x in point))
+    rounded, extreme = any(balls.rough(x) != x for x in point), scale > _HUGE
+    steps = itertools.zip_longest(exact.sites, plain.sites, exact.values, plain.values)
+    for position, (site, other, meant, found) in enumerate(steps):
+        if isinstance(found, Real) or (_turned_down(meant) and meant is not found):
+            return other or site
+        if isinstance(meant, Real):
+            value: Any = at(meant.value)
+            rough = balls.rough(value)
+            scale = max(scale, abs(rough)) if math.isfinite(rough) else scale
+            extreme |= value != 0 and not _TINY < abs(rough) < _HUGE
+            if site is other and isinstance(found, numbers.Real) and abs(rough - float(found)) <= _CLOSE * scale:
+                rounded |= value != found
+                continue
+        elif site is other and (meant == found or (meant != meant and found != found)):
+            continue
+        differences = (at(difference) for before, difference in exact.compared if before <= position)
+        close = rounded and any(abs(balls.rough(difference)) <= _CLOSE * scale for difference in differences)
+        return None if close or extreme or OverflowError in plain.values[position:] else site or other
+    return None
