@@ -19,6 +19,7 @@ from .files import read_text
 Row = tuple[int, list[str]]  # the line on which it begins, and its cells
 _END = "\ud800"  # a last line that no UTF-8 file holds
 _NUMERIC = re.compile(r'[\s"]*[-+−]?[.,]?\d[-+\d.,/eE%\s"]*')
+_SUMMARY = re.compile(r"(?i)((grand |sub-? ?)?totals?|totale|sum|summe|somme|suma|gesamt|mean|average|avg|median|σ):?")
 
 
 def _loose(cell: str) -> str:
@@ -102,6 +103,15 @@ def _require_aligned(rows: Sequence[Row], header: list[str], columns: Sequence[i
             raise InputError(f"line {line}: found {len(cells)} cells, expected {width}. {mend}")
 
 
+def _require_no_summary(rows: Sequence[Row], columns: Sequence[int]) -> None:
+    """A row of totals would pass for one more parameter."""
+    first = min(columns)
+    for line, cells in rows:
+        for label in filter(_SUMMARY.fullmatch, cells[:first] if line != rows[-1][0] else cells):
+            mend = "Remove it, or give it another label if it is a parameter."
+            raise InputError(f"line {line}: the row {label!r} seems to sum up other rows. {mend}")
+
+
 def read_table(path: Path, outcomes: Sequence[str]) -> dict[Point, tuple[Number, Number]]:
     wanted = [*outcomes, "A", "B"]
     if len(set(wanted)) < len(wanted):
@@ -116,6 +126,7 @@ def read_table(path: Path, outcomes: Sequence[str]) -> dict[Point, tuple[Number,
     if not rows:
         raise InputError("the table has no rows, so the space is empty. Add a row for each parameter.")
     _require_aligned(rows, header, columns, delimiter)
+    _require_no_summary(rows, columns)
     marks = Marks(((line, cells[i]) for line, cells in rows for i in columns), delimiter)
     table: dict[Point, tuple[Number, Number]] = {}
     for line, cells in rows:

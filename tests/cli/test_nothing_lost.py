@@ -61,8 +61,7 @@ def test_only_untouched_output_is_replaced(run, folder, first, second):
         out.write_bytes(edited)
         done = run(first)
         assert done.status == 2 and "--force" in done.err and out.read_bytes() == edited
-    if not first.startswith("import"):
-        assert run(f"{first} --force").status == 0 and out.read_bytes() == ours
+    assert run(f"{first} --force").status == 0 and out.read_bytes() == ours
     out.write_bytes(ours)
     out.chmod(0o444)
     done = run(second)

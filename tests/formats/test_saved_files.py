@@ -54,6 +54,7 @@ def test_tables_as_people_save_them(tmp_path, text):
         ("café,tea,A,A,B\n1,2,1,0,0\n", "unclear which column is 'A'"),
         ("café,A,B\n1,1,0\n", "no header row has the column 'tea'"),
         ("café,tea,A,B\n", "empty"),
+        ("run,café,tea,A,B\nx,1,0,1,0\ny,0,1,0,1\nTotal,1,1,1,1\n", "line 4: the row 'Total' seems to sum up"),
         ('café,tea,A,B,note\n1,0,1,0,"big\n0,1,0,1,small\n', "line 2: a quote is opened and never closed"),
         ('"Runs\ncafé,tea,A,B\n1,0,1,0\n', "line 1: a quote is opened and never closed"),
         ('café;tea;A;B;note\n1;0;1;0;"big\n0;1;0;1;5"\n2;2;0;0;\n', "line 2: a quote takes in the rows up to line 3"),
