@@ -131,7 +131,7 @@ def survey(problem: Problem, at: Runs | None, executor: "Executor | None") -> Or
             runs = surveyor.start(at)
             count = surveyor.count(runs, executor)
             table = orbit_table.build(surveyor.problem, runs, count, surveyor.values)
-            return Orbit(count, table, surveyor.assumptions(runs))
+            return Orbit(count, table)
         except TooLarge as limit:
             raise BeyondReach(f"{limit}. Try a smaller problem, or a point with more equal coordinates.") from None
 

@@ -89,9 +89,9 @@ class Result:
 class Orbit:
     """How many of an orbit's distinct points inside Θ favour `B`, favour `A`, or `tie`."""
 
-    def __init__(self, count: Count, table: orbit_table.OrbitTable | None, assumptions: list[str]) -> None:
+    def __init__(self, count: Count, table: orbit_table.OrbitTable | None) -> None:
         self._table = table
-        self.assumptions = assumptions
+        self.assumptions: list[str] = []
         self.B: int = count.B
         self.A: int = count.A
         self.tie: int = count.tie

@@ -118,8 +118,6 @@ def show_orbit(orbit: Orbit) -> None:
     counts = f"B wins at {short(orbit.B)}, A at {short(orbit.A)}, and neither at {short(orbit.tie)}"
     ratio = f"The ratio is {short(orbit.ratio)}{', since A never wins here' * (not orbit.A)}."
     say(f"The orbit has {plural(orbit.size, 'point')} inside the space: {counts}. {ratio}", "bold")
-    for assumption in orbit.assumptions:
-        say(f"Assumes: {assumption}.")
 
 
 @contextmanager

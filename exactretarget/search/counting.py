@@ -21,8 +21,10 @@ from ..kernel.tree import Tree
 from ..notation import mixtures
 from ..notation.encoding import compress
 from ..trace.caller import Caller
+from . import provenance
 from .certify import require_rule
 from .inhabitant import inhabitant
+from .isolation import apart
 
 T = TypeVar("T")
 _QUICK_WORK = 300_000  # below this, nothing cleverer than the kernel's own count pays
@@ -50,6 +52,12 @@ def _count_listed(source: Source, parts: Sequence[tuple[Point, Point]]) -> Count
     surveyor = Surveyor(source, source.problem())
     points = (head + tail for head, rest in parts for tail in Group(len(rest)).orbit(rest))
     return Counter(surveyor.verdict(p) for p in points if linear.holds(surveyor.problem.space.where, p))
+
+
+def _count_checked(source: Source, parts: Sequence[tuple[Point, Point]]) -> Counter[str]:
+    """A worker that is not our own child may hold another project's modules, so a rule file runs apart there."""
+    task = partial(_count_listed, source, parts)
+    return task() if provenance.uses.get() is None else apart(source.function, task)
 
 
 def _heads(point: Point, most: int) -> list[tuple[Point, Point]]:
@@ -93,9 +101,6 @@ class Surveyor:
 
             self.values = values = partial(mixtures.expectation, problem.space, Planner(problem.mdp).values)
             self.verdict = lambda point: winner(*values(point))
-
-    def assumptions(self, runs: Runs) -> list[str]:
-        return []
 
     def start(self, at: Runs | None) -> Runs:
         space = self.problem.space
@@ -141,7 +146,7 @@ class Surveyor:
         return self._one_by_one(counts, _QUICK_POINTS, executor)
 
     def _one_by_one(self, counts: Counter[Number], most: int, executor: Executor | None) -> Counter[Any]:
-        return _spread(partial(_count_listed, self.source), _heads(tuple(counts.elements()), most), executor)
+        return _spread(partial(_count_checked, self.source), _heads(tuple(counts.elements()), most), executor)
 
     def _small(self, runs: Runs) -> Count:
         if self.values is None:

@@ -50,13 +50,13 @@ def serve() -> None:
         pickle.dump((*outcome, used), results)
 
 
-def apart(function: object, task: Callable[[], T], seconds: float = math.inf, seed: int = 0) -> T:
+def apart(function: object, task: Callable[[], T], seconds: float = math.inf) -> T:
     """The result of a task that calls `function`. A function that was passed in Python stays in this process."""
     if not isinstance(function, RuleFile):
         return task()
     command = [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"]
     path = os.pathsep.join(map(os.path.abspath, filter(None, sys.path)))
-    environment = {**os.environ, "PYTHONHASHSEED": str(seed), "PYTHONPATH": path}
+    environment = {**os.environ, "PYTHONHASHSEED": "0", "PYTHONPATH": path}
     home, uses = function.home if function.home.is_dir() else None, provenance.uses.get()
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment, cwd=home) as child:
         try:

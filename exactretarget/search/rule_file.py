@@ -1,6 +1,5 @@
 """--rule FILE.py:FUNCTION, the only place where a user's file is run."""
 
-import ast
 import sys
 import traceback
 import types
@@ -47,10 +46,6 @@ class RuleFile:
         if isinstance(functions[self.__name__], type):
             raise InputError(f"{self.path}: {self.__name__} is a class. Name a function, or an instance of it.")
         return functions[self.__name__]  # type: ignore[no-any-return]
-
-    def makes_sets(self) -> bool:
-        nodes = ast.walk(ast.parse(self._source))
-        return any(isinstance(n, ast.Set | ast.SetComp) or getattr(n, "id", "") in ("set", "frozenset") for n in nodes)
 
     def __call__(self, X: object, u: object) -> Any:
         return self.__wrapped__(X, u)

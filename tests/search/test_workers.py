@@ -9,6 +9,7 @@ from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 import pytest
 
 import exactretarget as er
+from exactretarget.search import counting
 from exactretarget.search.rule_file import RuleFile
 from tests.support import OPEN
 
@@ -66,6 +67,18 @@ def test_a_worker_that_cannot_see_the_users_folder_refuses_its_own_files(worker,
     for name in ("helper.py", "only_mine.py"):
         (tmp_path / "theirs" / name).write_text(BIASED)
     assert degree(rule, worker) == (0, 0)
+
+
+def test_an_orbit_is_counted_with_the_users_own_modules(worker, tmp_path, monkeypatch):
+    monkeypatch.setattr(counting, "_QUICK_WORK", 0)  # so that a small orbit goes to the worker
+    (tmp_path / "mine/r.py").write_text(RULES["name"])
+    worker.submit(exec, "import helper", {}).result()
+    rule = RuleFile("r.py:f")
+    found = er.orbit(er.Problem(**OPEN, rule=rule), [1, 2, 3], executor=worker)
+    assert (found.B, found.A) == (0, 6)
+    rule.home = rule.folder = tmp_path / "not on the worker"
+    with pytest.raises(er.InputError, match=r"module 'helper' .* is not the same as yours"):
+        er.orbit(er.Problem(**OPEN, rule=rule), [1, 2, 3], executor=worker)
 
 
 @pytest.mark.parametrize("kind", RULES)
