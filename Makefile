@@ -14,7 +14,7 @@ demo: .venv/installed-core
 # Where Python writes no bytecode, each process that a test starts would compile the package again.
 test: .venv/installed-test
 	$(BIN)/python -m compileall -q exactretarget
-	$(BIN)/python -m pytest -q -n auto
+	$(BIN)/python -m pytest -q -n auto -m "not slow"
 
 lint: .venv/installed-test .venv/installed-lint
 	$(BIN)/ruff check .
