@@ -1,6 +1,7 @@
 """A user's function as a decision tree, by running it on unknowns once for each feasible path."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from ..kernel import linear, splits
 from ..kernel.group import Point
@@ -8,7 +9,7 @@ from ..kernel.limits import within
 from ..kernel.linear import Junction
 from ..kernel.problem import MAX_TREE_OUTCOMES
 from ..kernel.tree import Branch, Builder, Tree
-from ..trace.caller import Caller
+from ..trace.caller import Caller, WatchMore
 from .paths import Diverged, Path, explore
 
 
@@ -37,6 +38,12 @@ def _leaves(caller: Caller, order: int = 0, against: Tree | None = None) -> Iter
 
 
 def trace(caller: Caller) -> Tree:
+    while True:
+        with suppress(WatchMore):
+            return _trace(caller)
+
+
+def _trace(caller: Caller) -> Tree:
     builder = Builder()
     waiting: list[Branch | None] = []  # the finished "yes" subtrees of the forks above this path
     branch: Branch | None = None
@@ -58,8 +65,9 @@ def disagreement(caller: Caller, tree: Tree, first_order: int = 0) -> Point | No
     """A point of Θ where the function and the tree name different winners, in some order of the function's sets."""
     order = first_order
     while order < caller.orders:  # a run may meet a larger set, and ask for more orders
-        for path, verdict in _leaves(caller, order, tree):
-            if verdict and tree.verdict(point := path.point()) != verdict:
-                return point
-        order += 1
+        with suppress(WatchMore):
+            for path, verdict in _leaves(caller, order, tree):
+                if verdict and tree.verdict(point := path.point()) != verdict:
+                    return point
+            order += 1
     return None

@@ -39,6 +39,7 @@ def _elementwise(function: Callable[..., Any], arity: int = 1, kind: type = obje
             else found
         )
 
+    vars(apply).update(reduce=each.reduce, accumulate=each.accumulate, outer=each.outer)
     return apply
 
 
@@ -60,6 +61,18 @@ def _isclose(a: Any, b: Any, rtol: Any = Fraction(1, 10**5), atol: Any = Fractio
 def _on_exact(function: Callable[..., Any]) -> Callable[..., Any]:
     """For a function that would make floats of whole numbers."""
     return lambda values, *arguments, **options: function(exact_array(values), *arguments, **options)
+
+
+def _skipping_nan(function: Callable[..., Any], neutral: float) -> Callable[..., Any]:
+    def apply(values: Any, axis: int | None = None, **options: Any) -> Any:
+        array = exact_array(values)
+        missing = array != array
+        # Where only nan is left, or it would tie with a true infinity, numpy's answer is not the neutral one.
+        if neutral and missing.any() and np.any(np.all(missing | (array == neutral), axis=axis)):
+            raise ValueError("nan has no place in an order")
+        return function(np.where(missing, neutral, array), axis=axis, **options)
+
+    return apply
 
 
 _exps, _logs = _elementwise(exp), _elementwise(_log)
@@ -91,7 +104,9 @@ _NUMPY: dict[Any, Any] = {
     },
     **{getattr(np, name): _elementwise(FUNCTIONS[name], kind=bool) for name in ("isfinite", "isinf", "isnan")},
     **{getattr(np, name): _on_exact(getattr(np, name)) for name in ("mean", "var", "std", "average", "divide")},
-    **{getattr(np, f"nan{name}"): getattr(np, name) for name in ("max", "min", "argmax", "argmin", "sum")},
+    **{getattr(np, f"nan{name}"): _skipping_nan(getattr(np, name), -math.inf) for name in ("max", "argmax")},
+    **{getattr(np, f"nan{name}"): _skipping_nan(getattr(np, name), math.inf) for name in ("min", "argmin")},
+    np.nansum: _skipping_nan(np.sum, 0),
     **{kind: Conversion(kind) for kind in (np.float16, np.float32, np.float64, np.longdouble)},
     np.log: _logs,
     np.power: _elementwise(lambda x, y: x**y if isinstance(y, int) and y >= 0 else number(x) ** y, 2),

@@ -21,13 +21,19 @@ from ..notation.encoding import compress
 from ..notation.names import Names
 from . import balls, outside
 from .real import Real, Untraceable, exact
-from .replay import departure
+from .replay import change, departure
 from .run import ExactRun, Run
 from .sets import OptionSet
+from .unwatched import Unwatched
 from .watching import Site
 
 _SHAPE = "A rule f(X, u) gets a set X of option names and a dict u from each name to its utility, and returns a number."
+_NO_MEMORY = "Make it depend on the values in X and u alone, with no counter, and no cache but functools.cache."
 _ALWAYS_REPLAYED = 200  # after so many points, only a run that takes new steps is replayed
+
+
+class WatchMore(Exception):
+    """A replay met code of the user's that the exact run did not watch. That run must be made again."""
 
 
 class Utilities(dict[str, Any]):
@@ -51,6 +57,7 @@ class Caller:
         self.sets = [OptionSet(name for name, side in sides if side in wanted) for wanted in (A, B)]
         self.orders, self._unordered = 1, list[Site]()  # what the runs so far have asked for
         self._replays, self._routes = 0, set[int]()
+        self._unwatched = Unwatched()
 
     def _where(self, site: Site | None) -> str:
         code = getattr(self._defined, "__code__", None)
@@ -67,7 +74,7 @@ class Caller:
         for X in self.sets:
             u = Utilities(zip(self.option_names, utilities, strict=True))
             u.outcomes = dict(zip(self.outcome_names, map(number, coordinates), strict=True))
-            for inner in (self._defined, getattr(self.function, "__wrapped__", None)):
+            for inner in (self._defined, getattr(self.function, "__wrapped__", None), *self._unwatched.functions):
                 run.replacement(inner)
             results.append(run.see(_RETURNED, run.replacement(self.function)(X, u)))
         return results
@@ -76,20 +83,29 @@ class Caller:
         run, before = Run(order), outside.shared_generators()
         with run.under_way(), redirect_stdout(StringIO()), warnings.catch_warnings(action="ignore"):
             try:
-                self._call(run, point, number)
+                with self._unwatched.looked_for():
+                    self._call(run, point, number)
             except (Exception, SystemExit, Untraceable) as error:
                 run.see(_RAISED, error)
         if any(before.get(name, state) != state for name, state in outside.shared_generators().items()):
             raise self._refusal((None, *outside.DRAWS), None)
         return run
 
-    def _replay(self, run: ExactRun, point: Point) -> None:
+    def _replay(self, run: ExactRun, point: Point, twice: bool) -> None:
         """Floats are what a rule is written for. One that asks for a numerator is written for fractions."""
-        plain = self._plain(run.order, point, Fraction if run.wants_fractions else balls.rough)
-        if site := departure(run, plain, point):
-            cause = f"the rule is not deterministic, or treats exact numbers unlike floats: at {self.theta(point)}"
-            mend = "Make it depend on the values in X and u alone, with no memory, counter or cache."
-            raise InputError(f"{self._where(site if site.file else None)}: {cause}, two runs differ here. {mend}")
+        number, known = Fraction if run.wants_fractions else balls.rough, len(self._unwatched.functions)
+        plain = self._plain(run.order, point, number)
+        if len(self._unwatched.functions) > known:
+            raise WatchMore
+        site = departure(run, plain, point)
+        if twice and not site:
+            site = change(plain, self._plain(run.order, point, number))
+        if site:
+            raise self._departure(site, point)
+
+    def _departure(self, site: Site, point: Point) -> InputError:
+        cause = f"the rule is not deterministic, or treats exact numbers unlike floats: at {self.theta(point)}"
+        return InputError(f"{self._where(site if site.file else None)}: {cause}, two runs differ here. {_NO_MEMORY}")
 
     def _refusal(self, refusal: tuple[Site | None, str, str], point: Point | None) -> InputError:
         site, what, mend = refusal
@@ -125,10 +141,10 @@ class Caller:
         self.orders, self._unordered = max(self.orders, run.orders), self._unordered or run.unordered
         route = hash(tuple(run.sites))
         if not known or self._replays < _ALWAYS_REPLAYED or route not in self._routes:
+            for k, point in enumerate(points()):
+                self._replay(run, point, twice=k == 0)
             self._replays += 1
             self._routes.add(route)
-            for point in points():
-                self._replay(run, point)
         return values
 
     def _winner(self, run: ExactRun, values: Sequence[Any], point: Point | None) -> str:
@@ -143,7 +159,9 @@ class Caller:
 
     def _expectations(self, point: Point, order: int) -> list[Any]:
         def at(vector: Point) -> list[Real | float]:
-            return self._exact(ExactRun(order), vector, lambda: [vector])
+            while True:
+                with suppress(WatchMore):
+                    return self._exact(ExactRun(order), vector, lambda: [vector])
 
         weighted = [(weight, at(vector)) for weight, vector in self.problem.space.atoms(point)]
         return [sum(weight * values[side] for weight, values in weighted) for side in (0, 1)]
@@ -167,8 +185,7 @@ class Caller:
 
     def unsteady(self, point: Point | None) -> InputError:
         where = f" at {self.theta(point)}" if point else ""
-        mend = "Make it depend on the values in X and u alone, with no memory, counter or cache."
-        return InputError(f"{self._where(None)}: the rule is not deterministic: two runs{where} disagree. {mend}")
+        return InputError(f"{self._where(None)}: the rule is not deterministic: two runs{where} disagree. {_NO_MEMORY}")
 
     def tabulate(self) -> str:
         letters = {verdict: letter for letter, verdict in LETTERS.items()}

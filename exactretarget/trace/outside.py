@@ -12,9 +12,13 @@ import uuid
 import warnings
 from types import BuiltinFunctionType, MethodType
 
-_LIBRARIES = frozenset([*sys.stdlib_module_names, "numpy", "scipy", "sympy", "exactretarget"]) - {"code", "test"}
+_LIBRARIES = frozenset([*sys.stdlib_module_names, "numpy", "scipy", "sympy", "pandas", "bytecode", "exactretarget"])
+_LIBRARIES -= {"code", "test"}
 _PLAIN = "Make it depend on the values in X and u alone."
 DRAWS = "draws random numbers", "Return the chance of choosing from X instead, or use a built-in rule."
+_ELSEWHERE = "runs code in another thread or process, where it cannot be watched", "Use a plain loop."
+_STARTERS = ("threading", "concurrent", "multiprocessing")
+_STARTING = re.compile("start$|submit$|apply|(i|star)?map")
 _DRAWING = re.compile("rand|rvs$|multinomial$|bernoulli$|default_rng$")  # as scipy.stats and torch name theirs
 _CLOCKS = ("time", "monotonic", "perf_counter", "process_time", "thread_time")
 _FORBIDDEN: dict[object, tuple[str, str]] = {
@@ -54,6 +58,9 @@ def forbidden(function: object) -> tuple[str, str] | None:
     """What calling this would do that no rule may, and what to write instead."""
     if is_generator(getattr(function, "__self__", None)) or _DRAWING.match(getattr(function, "__name__", "")):
         return DRAWS
+    package = (getattr(function, "__module__", None) or "").partition(".")[0]
+    if package in _STARTERS and _STARTING.match(getattr(function, "__name__", "")):
+        return _ELSEWHERE
     return _FORBIDDEN.get(function)
 
 

@@ -176,6 +176,9 @@ class Real:
     def rint(self) -> Any:
         return round(self, 0)
 
+    def astype(self, kind: Callable[["Real"], Any]) -> Any:
+        return kind(self)
+
     def is_integer(self) -> bool:
         return bool(self == math.floor(self))
 
@@ -222,7 +225,7 @@ class Real:
         return self
 
     __trunc__ = __int__
-    __pos__ = __copy__ = __deepcopy__ = conjugate = item = _itself
+    __pos__ = __copy__ = __deepcopy__ = conjugate = item = sum = mean = max = min = _itself
     real, imag = property(_itself), 0
     numerator = property(lambda self: self._fraction().numerator)
     denominator = property(lambda self: self._fraction().denominator)

@@ -7,6 +7,7 @@ their own way only once they have rounded, and then only after a close call, an 
 import itertools
 import math
 import numbers
+from decimal import Decimal
 from typing import Any
 
 from ..kernel.group import Point
@@ -39,7 +40,8 @@ def departure(exact: ExactRun, plain: Run, point: Point) -> Site | None:
             rough = balls.rough(value)
             scale = max(scale, abs(rough)) if math.isfinite(rough) else scale
             extreme |= value != 0 and not _TINY < abs(rough) < _HUGE
-            if site is other and isinstance(found, numbers.Real) and abs(rough - float(found)) <= _CLOSE * scale:
+            number = isinstance(found, numbers.Real | Decimal)
+            if site is other and number and abs(rough - float(found)) <= _CLOSE * scale:
                 rounded |= value != found
                 continue
         elif site is other and (meant == found or (meant != meant and found != found)):
@@ -47,4 +49,15 @@ def departure(exact: ExactRun, plain: Run, point: Point) -> Site | None:
         differences = (at(difference) for before, difference in exact.compared if before <= position)
         close = rounded and any(abs(balls.rough(difference)) <= _CLOSE * scale for difference in differences)
         return None if close or extreme or OverflowError in plain.values[position:] else site or other
+    return None
+
+
+def change(first: Run, second: Run) -> Site | None:
+    """Where two plain runs at one point differ, which no rounding explains.
+
+    This also shows what a rule remembers in an array, where the exact run writes to a copy.
+    """
+    for site, other, was, found in itertools.zip_longest(first.sites, second.sites, first.values, second.values):
+        if site is not other or (was != found and (was == was or found == found)):
+            return site or other
     return None

@@ -7,6 +7,7 @@ import operator
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from decimal import Decimal
 from fractions import Fraction
 from types import BuiltinFunctionType, FunctionType, GeneratorType, MethodType
 from typing import Any, NoReturn
@@ -19,7 +20,7 @@ from .real import FINITE, Numbers, Real, Untraceable, arithmetic, exact
 from .watching import Site
 
 _INERT = frozenset([list, dict, tuple, range, slice, type(None), sets.OptionSet, sets.Unordered, GeneratorType])
-_RECORDED = frozenset([bool, int, Real, Fraction])
+_RECORDED = frozenset([bool, int, Real, Fraction, Decimal])
 _Cached = type(functools.cache(int))
 _NOT_LINEAR = {
     "product": "multiplies one utility by another, or by a number that is not rational",
@@ -48,7 +49,7 @@ class Run:
 
     def refuse(self, what: str, mend: str) -> NoReturn:
         frame = sys._getframe()
-        while frame.f_back and not any(isinstance(c, Site) for c in frame.f_code.co_consts):
+        while frame.f_back and not watching.is_rewritten(frame.f_code):
             frame = frame.f_back
         site = Site(frame.f_code.co_filename, frame.f_lineno) if frame.f_back else None
         self.refusal = self.refusal or (site, what, mend)
@@ -61,6 +62,10 @@ class Run:
             yield
         finally:
             watching.watcher.reset(token)
+            for original, copy in self._replaced.values():
+                if type(original) is set and original != copy:  # what a rule remembers must show in the next run
+                    original.clear()
+                    original.update(set.copy(copy))
             for watched in self._watched:
                 if isinstance(watched, FunctionType):
                     watching.release(watched)
@@ -91,7 +96,7 @@ class Run:
             self.replacement(value.func)
         if outside.is_generator(value):
             self.refuse(*outside.DRAWS)
-        if isinstance(value, FunctionType | BuiltinFunctionType | MethodType) or hasattr(value, "__func__"):
+        if isinstance(value, FunctionType | BuiltinFunctionType | MethodType) or hasattr(type(value), "__func__"):
             return self._function(value)
         self._watch_class(value if isinstance(value, type) else type(value))
         return value
@@ -105,7 +110,7 @@ class Run:
     def _function(self, function: Any) -> Any:
         plain = getattr(function, "__func__", function)
         if isinstance(plain, FunctionType) and outside.is_users(plain.__globals__.get("__name__")):
-            if plain not in self._watched:
+            if plain not in self._watched and plain.__name__ != "__hash__":  # it only files keys, and calls `hash`
                 watching.watch(plain)
                 self._watched.add(plain)
         elif reason := outside.forbidden(function):
@@ -148,7 +153,18 @@ class Run:
             return items
         self.orders = max(self.orders, sets.orders(len(items)))
         self.unordered += self.sites[-1:] * (len(self.unordered) < 1)
-        return sets.arranged(items, self.order)
+        with self._unseen():  # sorting calls the user's `__repr__`, in an order that varies
+            return sets.arranged(items, self.order)
+
+    @contextmanager
+    def _unseen(self) -> Iterator[None]:
+        token = watching.watcher.set(None)
+        self._open_displays += 1
+        try:
+            yield
+        finally:
+            self._open_displays -= 1
+            watching.watcher.reset(token)
 
 
 class ExactRun(Run, Numbers):
@@ -187,7 +203,9 @@ class ExactRun(Run, Numbers):
         self.refuse(_NOT_LINEAR[kind], f"Only sums and constant multiples can be traced for all θ. {FINITE}")
 
     def operate(self, operation: Callable[[Any, Any], Any], left: Any, right: Any) -> Any:
-        if operation in (operator.is_, operator.is_not):
+        if operation is watching.pattern_class:
+            left = scalars.class_for_pattern(left, right)
+        elif operation in (operator.is_, operator.is_not):
             if isinstance(left, Real) and isinstance(right, Real):
                 self.refuse("compares numbers with `is`", "Use ==.")
             left, right = (x.kind if isinstance(x, scalars.Conversion) else x for x in (left, right))
@@ -225,6 +243,8 @@ def _stand_in(value: Any) -> Any:
     if not callable(value) or type(value).__hash__ is None or isinstance(value, MethodType):
         return None
     module = getattr(value, "__module__", None) or type(value).__module__
+    if outside.is_users(type(value).__module__):  # hashing it would run the user's code
+        return None
     if isinstance(module, str) and module.startswith(("numpy", "scipy")):
         from .arrays import stand_ins
 

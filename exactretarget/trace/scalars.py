@@ -114,6 +114,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "log": lambda x, base=None: log(x) if base is None else log(x) / log(base),
     "pow": lambda x, y: number(x) ** number(y),
     "hypot": lambda *xs: _total(x * x for x in xs).sqrt(),
+    "dist": lambda p, q: _total((number(x) - y) ** 2 for x, y in zip(p, q, strict=True)).sqrt(),
     "copysign": lambda x, y: -abs(number(x)) if y < 0 else abs(number(x)),
     "fsum": _total,
     "isclose": _isclose,
@@ -164,10 +165,24 @@ def _isinstance(value: object, kinds: Any) -> bool:
     return isinstance(0.5, kinds)
 
 
+def class_for_pattern(kind: Any, subject: object) -> Any:
+    """`case kind():` is a test with `isinstance`, and needs a true class."""
+    if isinstance(subject, Real):
+        _isinstance(subject, kind)
+    return _types(kind)
+
+
+def _sum(values: Iterable[Any], /, start: Any = 0) -> Any:
+    """A list that was made outside the run still holds floats."""
+    terms: Iterable[Any] = (exact(x) if isinstance(x, float) and x == x else x for x in values)
+    return sum(terms, start)
+
+
 STAND_INS: dict[Any, Any] = {
     **{getattr(math, name): function for name, function in FUNCTIONS.items()},
     **{kind: Conversion(kind) for kind in (float, Fraction, Decimal)},
     isinstance: _isinstance,
+    sum: _sum,
     pow: lambda x, y, modulus=None: pow(x, y, modulus) if modulus or isinstance(y, int) and y >= 0 else number(x) ** y,  # noqa: RUF021
     statistics.mean: _mean,
     statistics.fmean: _mean,

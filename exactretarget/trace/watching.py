@@ -19,7 +19,7 @@ _PRODUCERS = frozenset(
     [
         *("LOAD_FAST", "LOAD_FAST_CHECK", "LOAD_DEREF", "LOAD_NAME", "LOAD_GLOBAL", "LOAD_ATTR"),
         *("CALL", "CALL_KW", "CALL_FUNCTION_EX", "BINARY_OP", "BINARY_SUBSCR", "BINARY_SLICE"),
-        *("COMPARE_OP", "CONTAINS_OP", "IS_OP", "BUILD_SET", "PUSH_EXC_INFO"),
+        *("COMPARE_OP", "CONTAINS_OP", "IS_OP", "BUILD_SET", "PUSH_EXC_INFO", "FOR_ITER"),
     ]
 )
 # These two make a float out of whole numbers.
@@ -60,11 +60,20 @@ class _Operation:
         return self.operation(*operands) if run is None else run.operate(self.operation, *operands)
 
 
+def pattern_class(kind: Any, subject: Any) -> Any:
+    """The operation that hands `case kind():` its class."""
+    return kind
+
+
 Step = tuple[Any, ...]  # an instruction's name, and its argument if it has one
 
 
 def _through(hook: Site | _Operation) -> list[Step]:
     return [("LOAD_CONST", hook), ("SWAP", 2), ("BINARY_OP", BinaryOp.MATRIX_MULTIPLY)]
+
+
+def _holds_float(constant: object) -> bool:
+    return any(map(_holds_float, constant)) if isinstance(constant, tuple) else isinstance(constant, float)
 
 
 def _simple(name: str, argument: Any) -> list[Step] | None:
@@ -77,6 +86,8 @@ def _simple(name: str, argument: Any) -> list[Step] | None:
         return [(name, (False, argument[1])), *for_a_call]
     if name in ("LOAD_FAST_LOAD_FAST", "STORE_FAST_LOAD_FAST"):
         return [(name.removesuffix("_LOAD_FAST"), argument[0]), ("LOAD_FAST", argument[1])]
+    if name == "LOAD_CONST" and isinstance(argument, tuple) and _holds_float(argument):
+        return [*(step for item in argument for step in _simple(name, item) or ()), ("BUILD_TUPLE", len(argument))]
     return [(name, argument)] if name in ("LOAD_FAST", "LOAD_CONST") else None
 
 
@@ -88,10 +99,17 @@ def _watched(instruction: Instr, file: str) -> Iterator[Step]:
             yield from [("BUILD_TUPLE", 2), *_through(_Operation(_INEXACT[argument]))]
         elif name == "IS_OP":
             yield from [("BUILD_TUPLE", 2), *_through(_Operation(operator.is_not if argument else operator.is_))]
+        elif name == "MATCH_CLASS":  # the stack holds the subject, the class and the names of its attributes
+            yield from [("SWAP", 2), ("COPY", 3), ("BUILD_TUPLE", 2), *_through(_Operation(pattern_class))]
+            yield from [("SWAP", 2), step]
         else:
             yield (name, rewritten(argument)) if isinstance(argument, CodeType) else step
         if name in _PRODUCERS or (name == "LOAD_CONST" and isinstance(argument, float | frozenset)):
             yield from _through(Site(file, instruction.lineno))
+
+
+def is_rewritten(code: CodeType) -> bool:
+    return any(isinstance(constant, Site) for constant in code.co_consts)
 
 
 def rewritten(code: CodeType) -> CodeType:
@@ -100,7 +118,7 @@ def rewritten(code: CodeType) -> CodeType:
 
 @lru_cache(maxsize=4096)
 def _rewritten(code: CodeType, file: str) -> CodeType:
-    if any(isinstance(constant, Site) for constant in code.co_consts):
+    if is_rewritten(code):
         return code
     program = Bytecode.from_code(code)
     listing: list[Any] = []
