@@ -7,12 +7,13 @@ from . import rules
 from .api.operations import certify, check, export, orbit
 from .api.problem import Problem, load
 from .api.results import Certificate, Orbit, Result
-from .errors import InputError, InvalidCertificate
+from .errors import InputError, InvalidCertificate, NotChecked
 
 __all__ = [
     "Certificate",
     "InputError",
     "InvalidCertificate",
+    "NotChecked",
     "Orbit",
     "Problem",
     "Result",

@@ -18,6 +18,10 @@ class InvalidCertificate(ValueError):
     """A certificate that does not establish what it says. The message gives the reason."""
 
 
+class NotChecked(RuntimeError):
+    """A certificate whose check would take more work or memory than the limits allow. It may well be valid."""
+
+
 @contextmanager
 def place(name: object) -> Iterator[None]:
     """Put a file, key or line in front of any input error raised inside."""
@@ -34,17 +38,17 @@ def quoted(value: object) -> str:
     return text if len(text) <= 80 else f"{text[:77]}..."
 
 
-def unknown(what: str, name: object, known: Iterable[str]) -> InputError:
+def suggestion(name: object, known: Iterable[str]) -> str:
     choices = {choice.casefold(): choice for choice in islice(known, 20_000)}
     nearest = difflib.get_close_matches(str(name).casefold(), choices, 1, 0.5)
     if nearest:
-        mend = f"Did you mean {quoted(choices[nearest[0]])}?"
-    elif choices:
-        listed = ", ".join(islice(choices.values(), 12)) + (", ..." if len(choices) > 12 else "")
-        mend = f"Use one of: {listed}."
-    else:
-        mend = "Remove it."
-    return InputError(f"unknown {what} {quoted(name)}. {mend}")
+        return f"Did you mean {quoted(choices[nearest[0]])}?"
+    listed = ", ".join(islice(choices.values(), 12)) + (", ..." if len(choices) > 12 else "")
+    return f"Use one of: {listed}." if choices else "Remove it."
+
+
+def unknown(what: str, name: object, known: Iterable[str]) -> InputError:
+    return InputError(f"unknown {what} {quoted(name)}. {suggestion(name, known)}")
 
 
 def missing_extra(feature: str, extra: str) -> InputError:

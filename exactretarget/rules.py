@@ -21,6 +21,7 @@ __all__ = [
     "Bandit",
     "BestOfK",
     "Boltzmann",
+    "Formula",
     "FracOptimal",
     "Optimal",
     "Quantilizer",
@@ -116,6 +117,20 @@ class Bandit(_Rule):
     explore: str = "others"
     initial: _Number | Mapping[str, _Number] = 0
     name = "bandit"
+
+
+@dataclass(frozen=True)
+class Formula(_Rule):
+    """f(X|θ) as an expression in the utilities of the sets X, A, B and C; or one for each side, as {"A": …, "B": …}.
+
+    >>> import exactretarget as er
+    >>> borda = er.rules.Formula("sum(u > v for u in X for v in C)")
+    >>> er.certify(er.Problem(outcomes=["p", "q", "r"], A=["p"], B=["q", "r"], rule=borda))
+    <Result proved: degree 2, tendency 2>
+    """
+
+    formula: str | Mapping[str, str]
+    name = "formula"
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,9 @@ import sys
 from pathlib import Path
 
 import exactretarget as er
+from exactretarget.kernel.check import establish
+from exactretarget.kernel.decode.certificate import evidence
+from exactretarget.kernel.limits import metered
 
 ROOT = Path(__file__).parents[1]
 CASES = ROOT / "tests" / "cases"
@@ -24,6 +27,12 @@ def problem(given):
 
 def kernel_problem(given):
     return problem(given)._source.problem()
+
+
+def established(read, written):
+    """What the kernel makes of one piece of evidence, given as JSON values."""
+    with metered():
+        return establish(read, evidence(written, read))
 
 
 def document(given, **question):

@@ -2,7 +2,7 @@
 
 A block marked `file=NAME` is written to that file. In a `console` block each `$` line is run, and the lines
 under it must appear in its output, in order; `...` stands for anything. A `pycon` block is a doctest, and
-any other `toml` block is a whole problem.
+any other `toml` block is a whole problem, which is proved unless VERDICTS says otherwise.
 """
 
 import doctest
@@ -14,11 +14,21 @@ from tests.support import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(\w+)(?: file=(\S+))?\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+STATUSES = {"proved": 0, "refuted": 1, "error": 2, "undecided": 3}
+VERDICTS = {("mdp.md", 1): "refuted"}  # by the page, and the number of the whole problem on it
 
 
 def blocks(page):
     found = BLOCK.findall(page.read_text("utf-8"))
     return [block for block in found if block[1] or block[0] in ("console", "pycon", "toml")]
+
+
+def status(command, shown):
+    """The one that the manual's output implies. Only `certify` has a verdict as its status."""
+    word = shown.partition(":")[0].lower()
+    if word == "error" or command.startswith("certify"):
+        return STATUSES[word or "proved"]
+    return 1 if ": invalid" in shown else 3 if ": not checked" in shown else 0
 
 
 def run_console(text, run, folder):
@@ -27,14 +37,14 @@ def run_console(text, run, folder):
         done = run(command)
         if target:
             (folder / target).write_text(done.out, "utf-8")
-        assert done.status != 2 or shown.startswith("error"), done.err
+        assert done.status == status(command, shown), (command, done.err)
         expected = ".*".join(re.escape(" ".join(part.split())) for part in shown.split("..."))
         assert re.search(expected, " ".join((done.out + done.err).split())), done.out + done.err
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=lambda page: page.name)
 def test_examples(page, run, folder):
-    names = {}
+    names, problems = {}, 0
     for language, file, text in blocks(page):
         if file:
             (folder / file).write_text(text, "utf-8")
@@ -42,8 +52,9 @@ def test_examples(page, run, folder):
             run_console(text, run, folder)
         elif language == "toml":
             (folder / "example.toml").write_text(text, "utf-8")
-            done = run("certify example.toml")
-            assert done.status in (0, 1), done.err
+            problems += 1
+            done, verdict = run("certify example.toml --json"), VERDICTS.get((page.name, problems), "proved")
+            assert (done.status, done.json.get("verdict")) == (STATUSES[verdict], verdict), (text, done.err)
         else:
             test = doctest.DocTestParser().get_doctest(text, names, page.name, None, 0)
             assert doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(test, clear_globs=False).failed == 0

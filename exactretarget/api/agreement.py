@@ -5,17 +5,19 @@ from typing import Any
 
 from ..errors import InvalidCertificate
 from ..formats.problems import Source
-from ..kernel.options import Option, read_options
-from ..kernel.problem import Function, Problem
+from ..kernel.decode import problem as decode
+from ..kernel.options import Option
+from ..kernel.problem import Problem
+from ..kernel.rules import Function
 
 
 def _options(source: Source, expected: Problem, found: Problem) -> Sequence[Option]:
     """An MDP's are derived only if the certificate lists them, for the sake of their weights and marks."""
     if found.mdp is None or found.unlisted or found.mdp != expected.mdp:
         return expected.options
-    from ..formats.mdp_options import with_options
+    from ..formats.mdp.options import with_options
 
-    return read_options(with_options(source, expected).document["options"], expected.d)
+    return decode.options(with_options(source, expected).document["options"], expected.d)
 
 
 def require_same_problem(found: Problem, source: Source) -> None:
@@ -38,7 +40,7 @@ def require_same_problem(found: Problem, source: Source) -> None:
 
 def require_same_function(problem: Problem, function: Callable[..., Any]) -> list[str]:
     """Returns the assumptions that remain once the function has been run again."""
-    from ..search.observation import compare
+    from ..search.functions.observation import compare
 
     if not isinstance(problem.rule, Function):
         raise InvalidCertificate("the certificate is about a built-in rule, not about a function")

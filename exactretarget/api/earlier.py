@@ -1,17 +1,19 @@
 """An earlier certificate, and what it adds to a new search of the same problem. The kernel judges every piece."""
 
-import json
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from typing import Any
 
 from ..errors import InvalidCertificate
+from ..formats.certificates import current
 from ..formats.problems import Source
 from ..kernel.check import Checked, combine, establish
+from ..kernel.decode.values import parse
 from ..kernel.limits import Refused
-from ..kernel.problem import Function, Problem
-from ..kernel.space import read_runs
+from ..kernel.problem import Problem
+from ..kernel.rules import Function
 from ..search.attempt import Attempt
-from ..search.ledger import Ledger, Piece
+from ..search.ledger import Accepted, Ledger
 from .agreement import require_same_problem
 
 NOTE = "evidence from the earlier certificate of this problem was kept, since it gives more"
@@ -22,14 +24,14 @@ def _anonymous(problem: Problem) -> Problem:
     return replace(problem, title="", rule=rule)
 
 
-def _carried(pieces: list[Piece], origin: Problem, problem: Problem) -> list[Piece]:
+def _carried(pieces: list[Accepted], origin: Problem, problem: Problem) -> list[Accepted]:
     """Evidence may number the options, so in another listing it must pass the kernel again."""
     if _anonymous(origin) == _anonymous(problem):
         return pieces
     carried = []
     for evidence, _ in pieces:
         with suppress(Refused):
-            carried.append((evidence, establish(problem, evidence)[1]))
+            carried.append((evidence, establish(problem, evidence)))
     return carried
 
 
@@ -55,27 +57,27 @@ class Earlier:
         old, new = self.checked.problem, replace(source, document=attempt.document).problem()
         if _anonymous(old).rule != _anonymous(new).rule:
             return attempt
-        written, problem, document = json.loads(self.data), new, attempt.document
+        problem, document = new, attempt.document
         if new.unlisted and not old.unlisted:  # this search ended before it had listed the MDP's options
+            written: Any = current(parse(self.data))
             problem, document = old, written["problem"] | {"title": new.title}
-        pieces = [(e, finding) for e, (_, finding) in zip(self.checked.evidence, self.checked.findings, strict=True)]
-        earlier = _carried(pieces, old, problem)
+        earlier = _carried(list(zip(self.checked.evidence, self.checked.facts, strict=True)), old, problem)
         ledger = Ledger(problem, attempt.question)
         ledger.accepted = [*earlier, *_carried(list(attempt.pieces), new, problem)]
-        alone = combine([finding for _, finding in attempt.pieces]), attempt.verdict
-        if (combine(ledger.findings), ledger.verdict()) == alone:
+        alone = combine([fact for _, fact in attempt.pieces]), attempt.verdict
+        if (combine(ledger.facts), ledger.verdict()) == alone:
             return attempt
         joint = replace(
             attempt,
             document=document,
-            inhabitant=attempt.inhabitant or read_runs(written["inhabitant"], problem.d),
+            inhabitant=attempt.inhabitant or self.checked.inhabitant,
             pieces=tuple(ledger.needed()),
             verdict=ledger.verdict(),
             notes=(*attempt.notes, NOTE),
         )
         if any(evidence is piece for evidence, _ in joint.pieces for piece, _ in attempt.pieces):
             final = joint.checked()[1]
-            if (final.degree, final.tendency) != combine(ledger.findings):  # together they pass a limit
+            if (final.degree, final.tendency) != combine(ledger.facts):  # together they pass a limit
                 ledger.accepted = earlier
                 if ledger.verdict() == "undecided" != attempt.verdict:
                     return attempt

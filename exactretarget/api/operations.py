@@ -8,11 +8,11 @@ from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..errors import BeyondReach, InputError, InvalidCertificate, place
-from ..exports import orbit_table
-from ..formats import files, values
-from ..kernel import check as kernel
-from ..kernel.limits import Refused, TooLarge
+from ..errors import BeyondReach, InputError, InvalidCertificate, NotChecked, place
+from ..exports.report import orbit_table
+from ..formats import certificates, files, values
+from ..kernel.check import CLAIMS
+from ..kernel.limits import Invalid, TooLarge
 from ..kernel.space import Runs
 from ..notation.assumptions import assumptions
 from ..notation.encoding import compress
@@ -51,7 +51,7 @@ def question(n: object, claim: str, timeout: float, dashes: str = "") -> "Questi
     from ..search.ledger import Question
 
     with place(f"{dashes}claim"):
-        claim = values.spelling(claim, "claim", kernel.CLAIMS)
+        claim = values.spelling(claim, "claim", CLAIMS)
     if not isinstance(timeout, int | float) or not timeout > 0:
         raise InputError(f"{dashes}timeout: found {timeout!r}, expected a number of seconds above 0, or inf.")
     with place(f"{dashes}n"):
@@ -73,7 +73,7 @@ def conclude(problem: Problem, attempt: "Attempt") -> Result:
 
 
 def _workers(executor: "Executor", problem: Problem) -> "Executor":
-    from ..search.workers import Workers
+    from ..search.workers.executor import Workers
 
     return Workers(executor, problem._source.function)
 
@@ -104,7 +104,7 @@ def certify(
 def check(
     certificate: Certificate | Place, *, problem: Problem | Place | None = None, rule: Function | None = None
 ) -> Result:
-    """Confirm a certificate without any search, or raise InvalidCertificate.
+    """Confirm a certificate without any search, or raise InvalidCertificate; or NotChecked, past the limits on work.
 
     With `problem`, it must be about that problem. With `rule`, or a problem that has a function as its rule,
     the function is run again and must do what the certificate assumes.
@@ -112,8 +112,10 @@ def check(
     certificate = _certificate(certificate)
     expected = None if problem is None else _problem(problem, rule)._source
     try:
-        checked = kernel.check(bytes(certificate))
-    except Refused as refusal:
+        checked = certificates.checked(bytes(certificate))
+    except TooLarge as limit:
+        raise NotChecked(str(limit)) from None
+    except Invalid as refusal:
         raise InvalidCertificate(str(refusal)) from None
     if expected is not None:
         require_same_problem(checked.problem, expected)
@@ -123,14 +125,14 @@ def check(
 
 
 def survey(problem: Problem, at: Runs | None, executor: "Executor | None") -> Orbit:
-    from ..search.counting import Surveyor
+    from ..search.orbits.counting import OrbitCounter
 
     with place(problem._path):
         try:
-            surveyor = Surveyor.prepare(problem._source)
-            runs = surveyor.start(at)
-            count = surveyor.count(runs, executor)
-            table = orbit_table.build(surveyor.problem, runs, count, surveyor.values)
+            counter = OrbitCounter.prepare(problem._source)
+            runs = counter.start(at)
+            count = counter.count(runs, executor)
+            table = orbit_table.build(counter.problem, runs, count, counter.values)
             return Orbit(count, table)
         except TooLarge as limit:
             raise BeyondReach(f"{limit}. Try a smaller problem, or a point with more equal coordinates.") from None
@@ -153,7 +155,7 @@ def export(certificate: Certificate | Place, to: str) -> str:
     What a format cannot state is refused by name, with InputError.
     """
     with place("to"):
-        writer = importlib.import_module(f"..exports.{values.spelling(to, 'format', EXPORTS)}", __package__)
+        writer = importlib.import_module(f"..exports.{values.spelling(to, 'format', EXPORTS)}.document", __package__)
     checked = check(certificate)._checked
     with place(None if isinstance(certificate, Certificate) else certificate):
         return str(writer.render(checked))

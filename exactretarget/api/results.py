@@ -6,10 +6,10 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-from ..exports import explain, orbit_table
+from ..exports.report import explain, orbit_table, support
 from ..formats import files
 from ..kernel.check import Checked
-from ..kernel.finding import Bounds
+from ..kernel.evidence.fact import Bounds
 from ..kernel.limits import MAX_COORDINATES
 from ..kernel.orbits import Count
 from ..notation.numbers import exact
@@ -50,8 +50,8 @@ class Result:
     @property
     def distributions(self) -> bool:
         """Whether the degree's lower bound also holds for every distribution over the space."""
-        found = explain.lower_degree(self._checked)
-        return found is not None and found[1].distributions
+        found = support.lower_degree(self._checked)
+        return found is not None and found.fact.distributions
 
     @property
     def permutations(self) -> list[Any]:
@@ -65,7 +65,7 @@ class Result:
         d = self._checked.problem.d
         if d * self.degree.lower > MAX_COORDINATES:
             return []
-        return [Permutation(list(map(phi, range(d)))) for phi in explain.witnesses(self._checked)]
+        return [Permutation(list(map(phi, range(d)))) for phi in support.witnesses(self._checked)]
 
     def __bool__(self) -> bool:
         raise TypeError('a Result is neither true nor false. Test its verdict, as in result.verdict == "proved".')
@@ -77,7 +77,7 @@ class Result:
         return self._report().text()
 
     def _repr_html_(self) -> str:
-        from ..exports import html
+        from ..exports.html import document as html
 
         return html.fragment(self._checked, self.assumptions)
 

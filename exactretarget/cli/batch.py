@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 
 import typer
 
-from ..errors import BeyondReach, InputError
+from ..errors import BeyondReach, InputError, NotChecked
 from . import render
 
 DONE, NO, BAD_INPUT, UNDECIDED, CRASH = 0, 1, 2, 3, 70
@@ -34,6 +34,8 @@ class Batch:
             yield
         except InputError as error:
             self._fail(UNDECIDED if isinstance(error, BeyondReach) else BAD_INPUT, str(error), name)
+        except NotChecked as limit:
+            self._fail(UNDECIDED, f"{name}: not checked: {limit}. That does not make it invalid.", name)
         except BrokenPipeError:
             raise typer.Exit(141) from None  # as a shell reports SIGPIPE
         except KeyboardInterrupt:

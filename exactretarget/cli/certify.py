@@ -16,8 +16,8 @@ from ..errors import InputError, place
 from ..formats import authorship, files
 from ..search import certify as search
 from ..search.attempt import Attempt
+from ..search.functions.rule_file import RuleFile
 from ..search.ledger import Question
-from ..search.rule_file import RuleFile
 from . import render
 from .batch import VERDICTS, Batch
 from .executors import Pool

@@ -9,7 +9,7 @@ from contextlib import closing, contextmanager, suppress
 from typing import NamedTuple
 
 from ..errors import InputError, missing_extra
-from ..search import workers
+from ..search.workers import executor as workers
 from .processes import Processes
 
 _CONNECT_SECONDS = 3

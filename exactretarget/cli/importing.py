@@ -12,13 +12,13 @@ from .batch import Batch
 from .output import Force, Output, deliver
 
 if TYPE_CHECKING:
-    from ..formats.imported import Imported
+    from ..formats.mdp.imported import Imported
 
 importing = typer.Typer(help="Write a problem file for an MDP from another tool.", no_args_is_help=True)
 
 
 def _import(imported: "Imported", title: str, output: Path | None, force: bool, inputs: Sequence[Path] = ()) -> None:
-    from ..formats.imported import problem_file
+    from ..formats.mdp.imported import problem_file
 
     deliver(problem_file(imported, title), output, inputs, force)
     for line in [*imported.changes, *imported.summary]:
@@ -34,7 +34,7 @@ def gymnasium(
     force: Force = False,
 ) -> None:
     """From a Gymnasium environment that has a transition table."""
-    from ..formats.environments import make
+    from ..formats.mdp.environments import make
 
     batch = Batch()
     with batch.input():
@@ -55,8 +55,8 @@ def dot(
     force: Force = False,
 ) -> None:
     """From a DOT graph whose nodes are states and whose edges are actions."""
-    from ..formats.dot import from_dot
-    from ..formats.drawing import Hints
+    from ..formats.mdp.dot import from_dot
+    from ..formats.mdp.drawing import Hints
 
     batch = Batch()
     with batch.input():

@@ -20,7 +20,7 @@ from .importing import importing
 from .output import Force, Output, deliver, prepare_streams, print_file
 
 if TYPE_CHECKING:
-    from ..search.rule_file import RuleFile
+    from ..search.functions.rule_file import RuleFile
 
 app = typer.Typer(
     help="Decide in exact arithmetic whether a decision rule is n-retargetable, with a checkable certificate.",
@@ -40,7 +40,7 @@ Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Share the work
 def _function(rule: str | None) -> "RuleFile | None":
     if rule is None:
         return None
-    from ..search.rule_file import RuleFile
+    from ..search.functions.rule_file import RuleFile
 
     return RuleFile(rule)
 

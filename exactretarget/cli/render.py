@@ -12,8 +12,8 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from ..api.results import Orbit, Result
-from ..exports.explain import Report, between
-from ..exports.statement import plural
+from ..exports.report.explain import Report, between
+from ..exports.report.statement import plural
 from ..notation import encoding
 from ..notation.encoding import Json
 from ..notation.names import visible

@@ -9,7 +9,7 @@ import jinja2
 def fill(template: str, filters: dict[str, Callable[..., Any]], **values: Any) -> str:
     """Braces belong to LaTeX, Lean and CSS, so a template says <% statement %>, << value >> and <# comment #>."""
     environment = jinja2.Environment(
-        loader=jinja2.PackageLoader(__package__ or ""),
+        loader=jinja2.PackageLoader(__package__ or "", template.rpartition("/")[0]),
         autoescape=jinja2.select_autoescape(["html.j2"]),
         undefined=jinja2.StrictUndefined,
         block_start_string="<%",
@@ -23,4 +23,4 @@ def fill(template: str, filters: dict[str, Callable[..., Any]], **values: Any) -
         keep_trailing_newline=True,
     )
     environment.filters.update(filters)
-    return environment.get_template(template).render(values)
+    return environment.get_template(template.rpartition("/")[2]).render(values)

@@ -1,12 +1,13 @@
 """Whether a file is exactly as we wrote it. The bytes alone decide, so copying a file or a project changes nothing."""
 
 import hashlib
-import json
 import re
 
-from ..kernel.check import Checked, check
+from ..kernel.check import Checked
+from ..kernel.decode.values import parse
 from ..kernel.limits import Refused
 from ..notation import encoding
+from .certificates import checked
 
 _COMMENTS = {"toml": "# {}", "lean": "-- {}", "smtlib": "; {}", "latex": "% {}", "html": "<!-- {} -->"}
 _WORDS = "Written by exactretarget; checksum"
@@ -23,13 +24,22 @@ def sealed(text: str, language: str) -> str:
     return body + _COMMENTS[language].format(f"{_WORDS} {_checksum(body.encode())}") + "\n"
 
 
-def own_certificate(data: bytes) -> Checked | None:
-    """JSON has no comments, so a certificate is ours if it is valid and laid out as we lay it out."""
+def _untouched_certificate(data: bytes) -> bool:
+    """Format 1 has no checksum, so such a file is ours if it is valid and laid out as we laid it out."""
     try:
-        checked = check(data)
+        value = parse(data)
+        if isinstance(value, dict) and value.get("version") == 1:
+            return bool(checked(data)) and encoding.certificate(value) == data
+        return isinstance(value, dict) and isinstance(value.get("problem"), dict) and encoding.sealed(value) == data
+    except (Refused, TypeError, ValueError):
+        return False
+
+
+def own_certificate(data: bytes) -> Checked | None:
+    try:
+        return checked(data) if _untouched_certificate(data.replace(b"\r\n", b"\n")) else None
     except Refused:
         return None
-    return checked if encoding.certificate(json.loads(data)) == data.replace(b"\r\n", b"\n") else None
 
 
 def untouched(data: bytes) -> bool:
@@ -37,4 +47,4 @@ def untouched(data: bytes) -> bool:
     last = text.rfind(b"\n", 0, -1) + 1
     if seal := _SEAL.fullmatch(text, last):
         return seal[1].decode() == _checksum(text[:last])
-    return own_certificate(data) is not None
+    return _untouched_certificate(text)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from ..errors import InputError
-from ..kernel.reading import Number, ratio
+from ..kernel.numbers import Number, ratio
 from ..notation.numbers import read_number
 
 _EITHER = re.compile(r"[-+−]?[1-9]\d{0,2}([.,])\d{3}")

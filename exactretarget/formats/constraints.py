@@ -5,7 +5,6 @@ import io
 import itertools
 import keyword
 import math
-import re
 import tokenize
 import warnings
 from collections.abc import Mapping
@@ -14,9 +13,11 @@ from typing import Any
 from ..errors import InputError, quoted
 from ..kernel import linear
 from ..kernel.limits import MAX_DIGITS, MAX_NESTING, TooLarge
-from ..kernel.linear import ANY, EQ, GT, LT, Formula, Junction
-from ..kernel.reading import Number, ratio
+from ..kernel.linear import Condition, Junction
+from ..kernel.numbers import Number, ratio
+from ..kernel.signs import ANY
 from ..notation import encoding
+from ..notation.formulas import RELATIONS, as_python
 from ..notation.names import Names
 from ..notation.numbers import INPUT_DIGITS, read_number
 from . import sizes
@@ -24,14 +25,12 @@ from .values import MAX_EXPANDED
 
 Sum = dict[int, Number]  # outcome ↦ coefficient
 _ONE = -1  # the key of the constant term
-_SIGNS = {ast.Lt: LT, ast.LtE: LT | EQ, ast.Eq: EQ, ast.GtE: GT | EQ, ast.Gt: GT, ast.NotEq: LT | GT}
-_TYPED = {"≤": "<=", "≥": ">=", "≠": "!=", "−": "-", "×": "*", "·": "*", "\n": " ", "\r": " ", "\xa0": " "}
 _MAX_LENGTH = 100_000
 _CHUNK = 200  # terms of a long sum that are bracketed together
 _TOO_BIG = 10**MAX_DIGITS
 
 
-def join(kind: str, parts: list[Formula]) -> Formula:
+def join(kind: str, parts: list[Condition]) -> Condition:
     flat = [q for p in parts for q in (p.parts if isinstance(p, Junction) and p.kind == kind else [p])]
     return flat[0] if len(flat) == 1 else Junction(kind, tuple(flat))
 
@@ -58,7 +57,7 @@ class _Reader:
             return self.text(node)  # `node.id` has been folded to NFKC, which would merge distinct names
         return node.value if isinstance(node, ast.Constant) and isinstance(node.value, str) else None
 
-    def formula(self, node: ast.expr, negated: bool = False, depth: int = 0) -> Formula:
+    def formula(self, node: ast.expr, negated: bool = False, depth: int = 0) -> Condition:
         if depth >= MAX_NESTING - 2:
             raise RecursionError
         every, some = ("any", "all") if negated else ("all", "any")
@@ -67,14 +66,14 @@ class _Reader:
             return join(every if isinstance(node.op, ast.And) else some, parts)
         if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not):
             return self.formula(node.operand, not negated, depth + 1)
-        if not isinstance(node, ast.Compare) or any(type(op) not in _SIGNS for op in node.ops):
+        if not isinstance(node, ast.Compare) or any(type(op) not in RELATIONS for op in node.ops):
             raise InputError(f"{quoted(self.text(node))} is not a comparison. Use <, <=, ==, !=, >= or >.")
         sides = [self.sum(side) for side in (node.left, *node.comparators)]
-        atoms: list[Formula] = []
+        atoms: list[Condition] = []
         for op, (left, right) in zip(node.ops, itertools.pairwise(sides), strict=True):
-            terms, signs = _add(dict(left), right, -1), _SIGNS[type(op)]
+            terms, signs = _add(dict(left), right, -1), RELATIONS[type(op)]
             constant = terms.pop(_ONE, 0)
-            atom = linear.atom(terms, constant, ANY & ~signs if negated else signs)
+            atom = linear.comparison(terms, constant, ANY & ~signs if negated else signs)
             if any(abs(value) >= _TOO_BIG for value in (atom.form.constant, *(c for _, c in atom.form.terms))):
                 raise InputError(f"in whole numbers it is past the limit of {MAX_DIGITS:,} digits. Use shorter ones.")
             atoms.append(atom)
@@ -148,7 +147,7 @@ def _chunked(text: str) -> str:
     return "".join(pieces) + text[done:]
 
 
-def _read(text: str, names: Names) -> Formula:
+def _read(text: str, names: Names) -> Condition:
     chunked = _chunked(text)
     reader = _Reader(chunked)
     with warnings.catch_warnings(action="ignore"):
@@ -172,18 +171,17 @@ def _read(text: str, names: Names) -> Formula:
         reader.outcome = dict(zip(used, choice, strict=True))
         parts.append(reader.formula(root))
         if len(parts) == 1 < repeats:
-            sizes.require_values(repeats * (sizes.count_values(encoding.formula(parts[0])) - 2))
+            sizes.require_values(repeats * (sizes.count_values(encoding.condition(parts[0])) - 2))
     return join("all", parts)
 
 
-def read_constraint(value: object, names: Names) -> Formula:
+def read_constraint(value: object, names: Names) -> Condition:
     text = value if isinstance(value, str) else _from_sympy(value)
     if text is None:
         return linear.TRUE
     if len(text) > _MAX_LENGTH:
         raise InputError(f"the constraint is past the limit of {_MAX_LENGTH:,} characters. Split it.")
-    # Quoted names are matched first, so that they stay as they are.
-    text = re.sub(rf""""[^"]*"|'[^']*'|[{"".join(_TYPED)}]""", lambda m: _TYPED.get(m[0], m[0]), text).strip()
+    text = as_python(text)
     try:
         if len(text.splitlines()) > 1:
             raise SyntaxError("a quoted name holds a line break")

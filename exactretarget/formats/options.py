@@ -8,8 +8,8 @@ from typing import Any
 
 from ..errors import InputError, place, unknown
 from ..kernel.linear import Vector
+from ..kernel.numbers import Number
 from ..kernel.options import C, Option
-from ..kernel.reading import Number
 from ..notation.names import Names
 from ..notation.numbers import read_number, read_whole
 from . import sizes, values

@@ -7,15 +7,16 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError, place, quoted
-from ..kernel.limits import Refused, budget
-from ..kernel.problem import Problem, read_problem
+from ..kernel.decode import problem as decode
+from ..kernel.limits import Refused, metered
+from ..kernel.problem import Problem
 from ..notation import encoding
 from ..notation.encoding import Json
 from ..notation.names import Names
 from ..notation.numbers import exact, read_whole
 from . import sizes, values
 from .groups import read_group
-from .mdps import read_mdp
+from .mdp.keys import read_mdp
 from .options import read_options
 from .rules import WrittenRule, read_rule
 from .spaces import read_space
@@ -37,8 +38,8 @@ class Source:
 
     def problem(self) -> Problem:
         try:
-            with budget():
-                return read_problem(self.document)
+            with metered():
+                return decode.problem(self.document)
         except Refused as refusal:
             raise InputError(f"{refusal}. Simplify the problem.") from None
 
@@ -64,7 +65,7 @@ def _read_outcomes(value: object) -> Names:
 
 def _python_rule(function: Callable[..., Any] | None) -> WrittenRule:
     name = getattr(function, "__name__", type(function).__name__) if function else ""
-    return WrittenRule({"name": "python", "function": name, "seen": None, "inexact": False})
+    return WrittenRule("python", {"kind": "function", "function": name, "seen": None, "inexact": False})
 
 
 def read_source(written: Mapping[str, Any], folder: Path) -> Source:
@@ -79,7 +80,7 @@ def read_source(written: Mapping[str, Any], folder: Path) -> Source:
         with place("outcomes"):
             names = _read_outcomes(outcomes)
     function = data["rule"] if callable(data.get("rule")) else None
-    rule = _python_rule(function) if function or "rule" not in data else read_rule(data["rule"])
+    rule = _python_rule(function) if function or "rule" not in data else read_rule(data["rule"], names)
     options, rows, tables = [], None, []
     if rule.name == "table":
         for key in ("other", "options", "multiplicity", "mdp"):
@@ -110,5 +111,6 @@ def read_source(written: Mapping[str, Any], folder: Path) -> Source:
         "space": read_space(data.get("space", {}), names, rows),
         "group": read_group(data["group"], names) if "group" in data else None,
         "mdp": mdp,
+        "policies": [],
     }
     return Source(document, function, tuple(tables), rule, data.get("multiplicity", {}))

@@ -1,36 +1,20 @@
 """The [rule] table."""
 
-from collections.abc import Callable
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from ..errors import InputError, place
-from ..kernel.reading import Number
-from ..kernel.rules import BUILT_IN
+from ..errors import InputError, place, quoted
+from ..kernel.rules import Score
+from ..kernel.score import Expression
+from ..notation import encoding
+from ..notation.definitions import RULES, Setting, built_in, chance
 from ..notation.encoding import Json
-from ..notation.numbers import exact, read_number, read_positive, read_whole
+from ..notation.formulas import read_formula
+from ..notation.names import Names
+from ..notation.numbers import exact, read_number, read_whole
 from . import values
 
-
-def _chance(read: Callable[[object], Number]) -> Callable[[object], Number]:
-    def checked(value: object) -> Number:
-        if not 0 <= (found := read(value)) <= 1:
-            raise InputError(f"found {found}, expected a number between 0 and 1.")
-        return found
-
-    return checked
-
-
-# Parameter ↦ its reader, and an example for the message when it is missing.
-_PARAMETERS: dict[str, tuple[Callable[[object], Any], str]] = {
-    "temperature": (read_positive, "1"),
-    "threshold": (read_number, "3"),
-    "k": (read_whole, "2"),
-    "q": (_chance(read_positive), '"1/2"'),
-    "epsilon": (_chance(read_number), "0.1"),
-    "trials": (read_whole, "100"),
-    "explore": (lambda value: values.spelling(value, "kind of exploration", ["others", "all"]), '"all"'),
-}
 # The paper's own spellings, and other words for the same rules.
 _ALIASES = {
     "is-optimal": "optimal",
@@ -40,39 +24,72 @@ _ALIASES = {
     "softmax": "boltzmann",
     "quantiliser": "quantilizer",
 }
+_SETTINGS: dict[str, Mapping[str, Setting]] = {
+    **{name: definition.settings for name, definition in RULES.items()},
+    "bandit": {"epsilon": Setting(chance(read_number), "0.1"), "trials": Setting(read_whole, "100")},
+    "table": {},
+}
 # These name options or a file, so they are read later.
-_EXTRAS = {"quantilizer": "base", "stubborn": "choice", "bandit": "initial", "table": "file"}
+_EXTRAS = {name: d.extra for name, d in RULES.items() if d.extra} | {"bandit": "initial", "table": "file"}
+_NEEDED = {"choice": '"ghost"', "file": '"table.csv"'}
 
 
 @dataclass(frozen=True)
 class WrittenRule:
+    name: str
     document: Json
     extra: Any = None
 
-    @property
-    def name(self) -> str:
-        return str(self.document["name"])
+
+def _formula(value: object, names: Names) -> Score:
+    def one(key: str, text: object) -> Expression:
+        with place(key):
+            if not isinstance(text, str):
+                raise InputError(f'found {quoted(text)}, expected text in quotes, such as "max(X)".')
+            return read_formula(text, names, {})
+
+    if not isinstance(value, Mapping):
+        return Score(*[one("rule.formula", value)] * 2)
+    with place("rule.formula"):
+        sides = values.table(dict(value))
+        if sorted(sides) != ["A", "B"]:
+            raise InputError('give one formula, or one for each side: { A = "max(A)", B = "max(B)" }.')
+    return Score(*(one(f"rule.formula.{side}", sides[side]) for side in "AB"))
 
 
-def read_rule(value: object) -> WrittenRule:
+def read_rule(value: object, names: Names) -> WrittenRule:
     with place("rule"):
         data = values.table({"name": value} if isinstance(value, str) else value)
-        if "name" not in data:
-            values.table(data, ["name", *_PARAMETERS, *_EXTRAS.values()])
-        written = values.needed(data, "name", '"optimal"')
+        if "formula" in data:
+            if data.get("name", "formula") != "formula":
+                raise InputError("name and formula both say what the rule is. Keep one of them.")
+            values.table(data, ["name", "formula"])
+        elif "name" not in data:
+            values.table(
+                data, ["name", "formula", "explore", *_EXTRAS.values(), *(k for s in _SETTINGS.values() for k in s)]
+            )
+            values.needed(data, "name", '"optimal"')
+    if "formula" in data:
+        return WrittenRule("formula", encoding.score(_formula(data["formula"], names)))
     with place("rule.name"):
-        name = values.spelling(written, "rule", [*BUILT_IN, "table"], _ALIASES)
-    keys = list(BUILT_IN[name].parameters) if name in BUILT_IN else []
-    data = {"explore": "others", **data} if name == "bandit" else data
+        name = values.spelling(data["name"], "rule", list(_SETTINGS), _ALIASES)
+    settings, extra = _SETTINGS[name], _EXTRAS.get(name, "")
     with place("rule"):
-        values.table(data, ["name", *keys, *([_EXTRAS[name]] if name in _EXTRAS else [])])
-        for key in keys:
-            values.needed(data, key, _PARAMETERS[key][1])
-        if name in ("stubborn", "table"):
-            values.needed(data, _EXTRAS[name], '"ghost"' if name == "stubborn" else '"table.csv"')
-    document = {"name": name}
-    for key in keys:
+        values.table(data, ["name", *settings, *["explore"] * (name == "bandit"), *filter(None, [extra])])
+        for key, setting in settings.items():
+            values.needed(data, key, setting.example)
+        if extra in _NEEDED:
+            values.needed(data, extra, _NEEDED[extra])
+    found = {}
+    for key, setting in settings.items():
         with place(f"rule.{key}"):
-            found = _PARAMETERS[key][0](data[key])
-            document[key] = found if isinstance(found, str) else exact(found)
-    return WrittenRule(document, data.get(_EXTRAS.get(name, "")))
+            found[key] = setting.read(data[key])
+    if name in RULES:
+        return WrittenRule(name, encoding.score(built_in(name, **found)), data.get(extra))
+    document = {"kind": name} | {key: exact(number) for key, number in found.items()}
+    if name == "bandit":
+        with place("rule.explore"):
+            document["explore"] = values.spelling(
+                data.get("explore", "others"), "kind of exploration", ["others", "all"]
+            )
+    return WrittenRule(name, document, data.get(extra))

@@ -5,8 +5,8 @@ from typing import Any
 
 from ..errors import InputError, place
 from ..kernel.group import Point
-from ..kernel.linear import Formula
-from ..kernel.reading import Number
+from ..kernel.linear import Condition
+from ..kernel.numbers import Number
 from ..notation import encoding
 from ..notation.encoding import Json
 from ..notation.names import Names
@@ -18,7 +18,7 @@ FINITE = ("orbit", "grid", "points", "distribution")
 EACH = Names([("x", None)])
 
 
-def _constraints(value: object, names: Names) -> Formula:
+def _constraints(value: object, names: Names) -> Condition:
     listed = value if isinstance(value, list | tuple) else [value]
     return join("all", [read_constraint(constraint, names) for constraint in listed])
 
@@ -71,7 +71,7 @@ def read_space(value: Any, names: Names, rows: Sequence[Point] | None = None) ->
     space: Json = {"kind": kinds[0] if kinds else "reals" if rows is None else "points"}
     for key, variables in (("each", EACH), ("where", names)):
         with place(f"space.{key}"):
-            space[key] = encoding.formula(_constraints(data.get(key, []), variables))
+            space[key] = encoding.condition(_constraints(data.get(key, []), variables))
     space["distinct"] = data.get("distinct", False)
     if not isinstance(space["distinct"], bool):
         raise InputError("space.distinct: expected true or false, without quotes.")

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ..errors import InputError, place, quoted
 from ..kernel.group import Point
-from ..kernel.reading import Number
+from ..kernel.numbers import Number
 from ..notation.names import composed
 from . import sizes
 from .cells import Marks

@@ -7,7 +7,7 @@ import sympy
 
 from ..errors import InputError
 from ..kernel import linear
-from ..kernel.linear import Atom, Formula
+from ..kernel.linear import Comparison, Condition
 from ..kernel.problem import Problem
 from ..notation.names import RELATIONS, Names
 
@@ -20,8 +20,8 @@ def space_to_sympy(problem: Problem) -> Any:
         raise InputError(f"only a space of points in up to {_MAX_OUTCOMES:,} outcomes has a sympy form.")
     symbols = [sympy.Symbol(name) for name in Names(problem.outcomes)]
 
-    def convert(formula: Formula) -> Any:
-        if isinstance(formula, Atom):
+    def convert(formula: Condition) -> Any:
+        if isinstance(formula, Comparison):
             left = sympy.Add(*(coefficient * symbols[i] for i, coefficient in formula.form.terms))
             return sympy.Rel(left, sympy.Integer(-formula.form.constant), RELATIONS[formula.signs])
         return (sympy.And if formula.kind == "all" else sympy.Or)(*map(convert, formula.parts))

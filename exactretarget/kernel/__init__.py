@@ -1,4 +1,5 @@
 """The trusted checker: standard library only, no search, no floats.
 
-Start reading at `check.py`. `docs/certificates.md` specifies the same thing in prose.
+Start reading at `check.py`. `decode/` turns JSON into the types that the rest is about, and `docs/certificates.md`
+specifies the same thing in prose.
 """

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from .limits import MAX_LISTED, spend, within
-from .reading import Number, ratio
+from .limits import MAX_LISTED, MAX_WORK, metered, tick, within
+from .numbers import Number, ratio
 
 
 class Arms(NamedTuple):
@@ -30,7 +30,9 @@ def chain(kinds: Sequence[Arms], roam: Any, exploit: Any, trials: int, explore: 
 
     `roam` : `exploit` is ε : 1−ε. They are only added and multiplied, so they may be polynomials.
     """
-    states = list(itertools.product(*(range(min(k.number, trials) + 1) for k in kinds)))
+    pulls = [range(min(k.number, trials) + 1) for k in kinds]
+    within(math.prod(r.stop for r in pulls) * len(kinds), MAX_LISTED, "the number of moves in the bandit's chain")
+    states = list(itertools.product(*pulls))
     greedy = {state: _greedy(kinds, state) for state in states}
     ties = {state: sum(map(sum, greedy[state])) for state in states}
     arms = sum(k.number for k in kinds)
@@ -48,7 +50,9 @@ def chain(kinds: Sequence[Arms], roam: Any, exploit: Any, trials: int, explore: 
 
     table = {state: moves(state) for state in states}
     now: dict[tuple[int, ...], Any] = {states[0]: 1}
-    for _ in range(trials):
+    words = 1 + (scale * targets * (roam + exploit if isinstance(roam, int) else 1)).bit_length() // 64
+    for trial in range(trials):
+        tick(1 + len(now) * len(kinds) * (1 + trial * words * words // 100) // 4)
         before, now = now, {}
         for state, chance in before.items():
             for successor, weight in table[state]:
@@ -60,20 +64,14 @@ def chain(kinds: Sequence[Arms], roam: Any, exploit: Any, trials: int, explore: 
 
 
 @lru_cache(maxsize=10_000)
-def _policy(kinds: tuple[Arms, ...], epsilon: Number, trials: int, explore: str) -> list[Number]:
-    weights = chain(kinds, epsilon.numerator, epsilon.denominator - epsilon.numerator, trials, explore)
-    return [ratio(weight, sum(weights)) for weight in weights]
+def _weights(kinds: tuple[Arms, ...], epsilon: Number, trials: int, explore: str) -> tuple[list[Number], int]:
+    with metered(MAX_WORK // 8) as meter:
+        weights = chain(kinds, epsilon.numerator, epsilon.denominator - epsilon.numerator, trials, explore)
+    return [ratio(weight, sum(weights)) for weight in weights], meter.spent
 
 
 def policy(kinds: tuple[Arms, ...], epsilon: Number, trials: int, explore: str) -> list[Number]:
-    states = 1
-    for kind in kinds:
-        states *= min(kind.number, trials) + 1
-        within(states * len(kinds), MAX_LISTED, "the number of moves in the bandit's chain")
-    arms = sum(kind.number for kind in kinds)
-    bits = min(2 * arms, states * arms.bit_length()) + arms.bit_length() + epsilon.denominator.bit_length()
-    words = 1 + bits // 64  # that each trial adds to the numbers
-    steps = states * len(kinds) * trials * (1 + trials * words * words // 200)
-    spend(states * len(kinds) * 5 + steps // 4, "running the bandit", once=(kinds, epsilon, trials))
-    spend(len(kinds) * (trials * bits // 64) ** 2 // 32, "adding up the bandit's chances")
-    return _policy(kinds, epsilon, trials, explore)
+    """The final policy's chance for each kind."""
+    chances, work = _weights(kinds, epsilon, trials, explore)
+    tick(work // 16)  # the same whether or not the cache has it
+    return chances

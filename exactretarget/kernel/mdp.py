@@ -1,23 +1,50 @@
-"""An MDP, and the options that its policies give (Appendix D)."""
+"""An MDP, and the options that its policies give (Appendix D). A certificate supplies each; an equation checks it."""
 
 import itertools
-import math
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from . import chains, reading
-from .chains import Chain, Solver
-from .limits import MAX_LISTED, afford, budget, require, spend, within
-from .linear import Vector, read_vector
-from .reading import Number, ratio
+from .limits import MAX_LISTED, require, tick, weigh, within
+from .linear import Vector
+from .numbers import Number, simplest
 
 MAX_POLICIES = 20_000
+Policy = Mapping[int, Vector]  # each state that it gets to ↦ the successors there; none where the episode ends
 
 
-def _vector(masses: Mapping[int, Number]) -> Vector:
-    return tuple(sorted((s, ratio(mass, 1)) for s, mass in masses.items() if mass))
+def as_vector(masses: Iterable[tuple[int, Number]]) -> Vector:
+    found: dict[int, Number] = defaultdict(int)
+    for s, mass in masses:
+        found[s] += mass
+    return tuple(sorted((s, simplest(mass)) for s, mass in found.items() if mass))
+
+
+def reachable(starts: Iterable[int], successors: Callable[[int], Iterable[int]]) -> set[int]:
+    found = set(starts)
+    queue = list(found)
+    while queue:
+        fresh = set(successors(queue.pop())) - found
+        found |= fresh
+        queue += fresh
+    return found
+
+
+def _step(now: Vector, policy: Policy, factor: Number = 1) -> list[tuple[int, Number]]:
+    """factor·now·P, not yet added up."""
+    require(all(s in policy for s, _ in now), "an option lies on a state that its policy does not get to")
+    tick(sum(4 + 4 * len(policy[s]) for s, _ in now))
+    return [(t, factor * mass * p) for s, mass in now for t, p in policy[s]]
+
+
+def _all_lead_to(policy: Policy, ends: Iterable[int]) -> bool:
+    before = defaultdict(list)
+    for s, row in policy.items():
+        tick(1 + len(row))
+        for t, _ in row:
+            before[t].append(s)
+    return len(reachable(ends, before.__getitem__)) == len(policy)
 
 
 @dataclass(frozen=True)
@@ -38,10 +65,10 @@ class Mdp:
 
     @cached_property
     def reachable(self) -> set[int]:
-        return chains.reachable(self.start, lambda s: (t for row in self.moves[s] for t, _ in row))
+        return reachable([self.start], lambda s: (t for row in self.moves[s] for t, _ in row))
 
-    def _policies(self) -> Iterator[dict[int, Vector]]:
-        """Stationary deterministic policies, each on just the states that it reaches."""
+    def policies(self) -> Iterator[Policy]:
+        """The stationary deterministic ones, by trying each move in the least state that has none yet."""
         stack: list[tuple[dict[int, Vector], frozenset[int]]] = [({}, frozenset([self.start]))]
         while stack:
             policy, waiting = stack.pop()
@@ -51,65 +78,58 @@ class Mdp:
             s = min(waiting)
             size = sum(len(policy) + len(waiting) + len(row) for row in self.moves[s])
             within(size + len(stack) * (len(policy) + len(waiting)), 4 * MAX_LISTED, "the size of the policies")
-            spend(2 * len(self.moves[s]) + size // 16, "listing policies")
-            for row in self.moves[s]:
+            tick(2 * len(self.moves[s]) + size // 16)
+            for row in reversed(self.moves[s]):
                 stack.append(({**policy, s: row}, (waiting | {t for t, _ in row if t not in policy}) - {s}))
-            within(len(stack), MAX_POLICIES, "the number of policies")
 
-    def _stationary(self, solve: Solver) -> Iterator[tuple[Vector, Vector]]:
-        policies = []
-        for policy in self._policies():
-            policies.append(policy)
-            within(len(policies), MAX_POLICIES, "the number of policies")
-            spend(sum(40 + len(row) for row in policy.values()), "solving for each policy")
-        for policy in policies:
-            chain: Chain = {s: dict(row) for s, row in policy.items()}
-            if self.criterion == "average":
-                yield policy[self.start], _vector(chains.long_run(chain, self.start, solve))
-            else:
-                yield policy[self.start], _vector(chains.discounted(chain, self.start, self.discount, solve))
+    def require_option(self, policy: Policy, option: Vector, excess: Vector | None) -> None:
+        """That this stationary policy gives the option v. Each equation has one solution (docs/theory.md)."""
+        start = (self.start, 1)
+        if self.criterion == "discounted":
+            require(excess is None, "a discounted option takes no excess")
+            require(option == as_vector([start, *_step(option, policy, self.discount)]), "v is not e + γ·v·P")
+            return
+        require(self.criterion == "average" and option == as_vector(_step(option, policy)), "v is not v·P")
+        if excess is not None:
+            right = as_vector([*option, *excess, *_step(excess, policy, -1)])
+            require(right == (start,), "e is not v + w − w·P, for the excess w")
+        elif option:
+            whole = sum(mass for _, mass in option) == 1
+            require(whole and _all_lead_to(policy, [option[0][0]]), "the policy may end up outside v")
+        else:
+            require(_all_lead_to(policy, (s for s, row in policy.items() if not row)), "the episode may go on for ever")
 
-    def _step_cost(self, now: Vector) -> int:
-        ways = math.prod(len(self.moves[s]) for s, _ in now)
-        within(ways, MAX_POLICIES, "the number of policies")
-        terms = sum(max(map(len, self.moves[s])) for s, _ in now)
-        return ways * (5 + len(now) + 6 * terms * chains.cost(mass for _, mass in now))
-
-    def _step(self, now: Vector) -> Iterator[Vector]:
-        for rows in itertools.product(*(self.moves[s] for s, _ in now)):
-            masses: dict[int, Number] = defaultdict(int)
-            for (_, mass), row in zip(now, rows, strict=True):
-                for t, probability in row:
-                    masses[t] += mass * probability
-            yield _vector(masses)
-
-    def _final_states(self) -> Iterator[tuple[Vector, Vector]]:
-        """Over policies that may depend on time."""
-        spend(self.horizon * 10, "stepping to the horizon")
+    def final_states(self) -> Iterator[tuple[Vector, Vector]]:
+        """Each first move, with each distribution at the horizon, over policies that may depend on time."""
         for first in self.moves[self.start]:
             layer = {first}
-            for left in range(self.horizon - 1, 0, -1):
-                before, layer, cost = layer, set(), sum(map(self._step_cost, layer))
-                afford(cost * left, "stepping to the horizon")  # as if no later step were cheaper
-                spend(cost, "stepping to the horizon")
+            for _ in range(self.horizon - 1):
+                before, layer = layer, set()
                 for now in before:
-                    layer.update(self._step(now))
-                    within(len(layer), MAX_POLICIES, "the number of policies")
+                    weigh(max((mass.denominator.bit_length() for _, mass in now), default=0) // 2)
+                    for rows in itertools.product(*(self.moves[s] for s, _ in now)):
+                        tick(10)
+                        layer.add(as_vector(_step(now, {s: row for (s, _), row in zip(now, rows, strict=True)})))
+                        within(len(layer), MAX_POLICIES, "the number of policies")
             yield from ((first, vector) for vector in layer)
 
-    @budget()  # its own, so that the work is the same whoever asks
-    def first_actions(self, solve: Solver = chains.visits) -> dict[Vector, set[int]]:
-        """Each option, with the first actions that some policy takes to get it."""
-        for row in itertools.chain(*self.moves):
-            reading.common_denominator([self.discount, *(p for _, p in row)])  # prices long numbers
+    def first_actions(self, results: Iterable[tuple[Vector, Vector]]) -> dict[Vector, set[int]]:
+        """Each option, with the start's actions that can give it. `results` pairs first moves with options."""
         numbers = defaultdict(list)
         for k, (_, row) in enumerate(self.actions[self.start]):
             numbers[row].append(k)
         found: dict[Vector, set[int]] = defaultdict(set)
-        for first, vector in self._final_states() if self.criterion == "final-state" else self._stationary(solve):
-            spend(len(first) + len(vector) + 4 * len(numbers[first]), "listing options")
-            found[vector].update(numbers[first])
+        for first, option in results:
+            tick(len(first) + len(option) + 4 * len(numbers[first]))
+            found[option].update(numbers[first])
         return dict(found)
+
+    def stationary(self, given: Sequence[tuple[Vector, Vector | None]]) -> Iterator[tuple[Vector, Vector]]:
+        """Each policy's first move and option, from the option and the excess that are given for it."""
+        for policy, result in itertools.zip_longest(self.policies(), given):
+            require(policy is not None and result is not None, "there must be one entry for each policy")
+            self.require_option(policy, *result)
+            yield policy[self.start], result[0]
 
     def side(self, vector: Vector, first_actions: set[int]) -> str:
         def selected(listed: frozenset[int]) -> bool:
@@ -120,32 +140,3 @@ class Mdp:
         in_a = selected(self.A)
         in_b = not in_a if self.B is None else selected(self.B)
         return "both" if in_a and in_b else "A" if in_a else "B" if in_b else "other"
-
-
-_CRITERIA = {"average": (), "discounted": ("discount",), "final-state": ("horizon",)}
-
-
-def _read_action(value: object, d: int) -> tuple[str, Vector]:
-    name, written = reading.items(value, 2)
-    row = read_vector(written, d)
-    probabilities = [p for _, p in row]
-    require(reading.total(probabilities) == 1 and min(probabilities) > 0, "an action's row is not a distribution")
-    return reading.text(name), row
-
-
-def read_mdp(value: object, d: int) -> Mdp:
-    criterion = reading.tag(value, "criterion", _CRITERIA)
-    data = reading.record(value, "criterion", *_CRITERIA[criterion], "start", "compare", "A", "B", "actions")
-    actions = tuple(tuple(_read_action(a, d) for a in reading.items(row)) for row in reading.items(data["actions"], d))
-    require(all(len(dict(row)) == len(row) for row in actions), "two actions of one state have the same name")
-    start, compare = reading.index(data["start"], d), reading.choice(data["compare"], ["first-action", "destination"])
-    discount, horizon = reading.number(data.get("discount", "0")), reading.natural(data.get("horizon", "1"))
-    require(0 <= discount < 1, "the discount must be at least 0 and below 1")
-
-    def listed(indices: object) -> frozenset[int]:
-        size = len(actions[start]) if compare == "first-action" else d
-        require(reading.items(indices), "A or B is empty")
-        return frozenset(reading.index(i, size) for i in reading.items(indices))
-
-    b = None if data["B"] == "rest" else listed(data["B"])
-    return Mdp(actions, start, criterion, discount, horizon, compare, listed(data["A"]), b)

@@ -1,22 +1,23 @@
 """The options in C, and the cells of outcomes that the problem cannot tell apart."""
 
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence, Set
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
-from . import reading
-from .limits import require
-from .linear import Coordinates, Vector, read_vector
-from .reading import Number
+from .limits import tick
+from .linear import Coordinates, Vector
+from .numbers import Number, common_denominator, ratio
 
 # An option's side says which lists hold it. These are the sides that make up each set.
 A = ("A", "both")
 B = ("B", "both")
 OTHER = ("other",)
 C = ("A", "both", "B", "other")
+SETS = {"A": A, "B": B, "C": C}
 
 
 @dataclass(frozen=True)
@@ -39,30 +40,40 @@ class Option:
 
     @cached_property
     def _whole(self) -> tuple[list[tuple[int, int]], int]:
-        scale = reading.common_denominator(c for _, c in self.vector)
+        scale = common_denominator(c for _, c in self.vector)
         return [(i, int(c * scale)) for i, c in self.vector], scale
 
     def utility(self, point: Coordinates) -> Number:
         terms, scale = self._whole
         value = sum([c * point[i] for i, c in terms])
-        return value if scale == 1 else reading.ratio(value, scale)
+        return value if scale == 1 else ratio(value, scale)
 
 
-def read_options(value: object, d: int) -> tuple[Option, ...]:
-    options = []
-    for written in reading.items(value):
-        named = isinstance(written, dict) and "name" in written
-        keys = ("name", "vector") if named else ("first", "span")
-        data = reading.record(written, *keys, "side", "weight", "mark")
-        labels = reading.choice(data["side"], C), reading.number(data["weight"]), reading.number(data["mark"])
-        if named:
-            options.append(Option(reading.text(data["name"]), read_vector(data["vector"], d), *labels))
-        else:
-            first = reading.index(data["first"], d)
-            options.append(Option(None, ((first, 1),), *labels, reading.natural(data["span"])))
-    runs = sorted((o.start, o.start + o.span) for o in options if o.name is None)
-    require(all(a[1] <= b[0] for a, b in pairwise([*runs, (d, d)])), "runs of outcomes overlap or overrun")
-    return tuple(options)
+def multiset(options: Iterable[Option], sides: Sequence[str]) -> dict[tuple[Vector, Number], Number]:
+    """(vector, mark) ↦ weight, where that is not 0. Names play no part."""
+    found: dict[tuple[Vector, Number], Number] = defaultdict(int)
+    for o in options:
+        if o.side in sides and o.weight:
+            found[o.vector, o.mark] += o.weight
+    return dict(found)
+
+
+def options_on(options: Sequence[Option], outcomes: Set[int]) -> list[Option]:
+    """One by one: the lotteries, and the options that are multiples of these outcomes."""
+    wanted = sorted(outcomes)
+    tick(len(options) + 5 * len(wanted))
+    found = [o for o in options if o.name is not None and (len(o.vector) != 1 or o.start in outcomes)]
+    for o in options:
+        if o.name is None:
+            found += map(o.member, wanted[bisect_left(wanted, o.start) : bisect_left(wanted, o.start + o.span)])
+    return found
+
+
+def sample(options: Sequence[Option], singled_out: Set[int]) -> list[Option]:
+    """Enough options to stand for all: those outcomes of a run that nothing singles out are alike."""
+    outcomes = {*singled_out, *(o.start for o in options if o.name is not None and len(o.vector) == 1)}
+    plain = (range(o.start, o.start + o.span) for o in options if o.name is None)
+    return options_on(options, outcomes | {next((i for i in run if i not in outcomes), run[0]) for run in plain})
 
 
 class Unit(NamedTuple):

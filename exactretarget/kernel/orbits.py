@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 from . import linear
 from .group import Permutation, Point, lookup_cost, multinomial
-from .limits import MAX_WORK, TooLarge, require, spend
+from .limits import MAX_LISTED, require, tick, within
+from .numbers import Extended, Number, ratio
 from .problem import Problem
-from .reading import Extended, Number, ratio
-from .rules import Entry
+from .score import Entry
 from .space import Runs, expand, tally
 
 
@@ -33,13 +33,11 @@ def verdicts(problem: Problem, point: Point) -> dict[Point, str]:
     """Who wins at each point of the orbit inside Θ."""
     points = problem.space.orbit(point)
     if not problem.symmetric or len(problem.cells) == problem.d:
-        spend(len(points) * problem.cost, "deciding each point of an orbit")
         return {p: problem.verdict(p) for p in points}
-    spend(len(points) * (2 + problem.d), "sorting the points of an orbit")
+    tick(len(points) * (2 + problem.d))
     cells = [[i for r in cell.ranges for i in r] for cell in problem.cells]
     keys = {p: tuple([value for cell in cells for value in sorted([p[i] for i in cell])]) for p in points}
     alike = {key: p for p, key in keys.items()}
-    spend(len(alike) * problem.cost, "deciding each point of an orbit")
     decided = {key: problem.verdict(p) for key, p in alike.items()}
     return {p: decided[key] for p, key in keys.items()}
 
@@ -52,8 +50,8 @@ def sides(problem: Problem, point: Point) -> tuple[set[Point], set[Point]]:
 
 def require_retargets(family: Sequence[Permutation], X: Collection[Point], Y: Set[Point], d: int) -> None:
     """Items 1 to 3 of Definition 3.5."""
-    each = lookup_cost(Counter(next(iter(X), ())), len(Y))
-    spend(len(family) * (len(X) * each + 5 + d // 2), "applying a family")
+    each = lookup_cost(next(iter(X), ()), len(Y))
+    tick(len(family) * (len(X) * each + 5 + d // 2))
     taken: set[Point] = set()
     for number, phi in enumerate(family, 1):
         image = set(map(phi.action(d), X))
@@ -74,6 +72,7 @@ def portions(counts: tuple[int, ...], size: int) -> list[tuple[int, ...]]:
             continue
         count = counts[len(taken)]
         choices = range(max(0, need - left + count), min(count, need) + 1)
+        within(len(found) + len(stack) + choices.stop - choices.start, 4 * MAX_LISTED, "the number of ways to deal")
         stack += [((*taken, k), need - k, left - count) for k in choices]
     return found
 
@@ -87,33 +86,10 @@ def _deals(counts: tuple[int, ...], sizes: Sequence[int]) -> Iterator[tuple[tupl
             yield dealt, ways
             continue
         size = sizes[len(dealt)]
+        tick(len(portions(left, size)) * (2 + len(left) // 2))
         for portion in portions(left, size):
             rest = tuple([have - k for have, k in zip(left, portion, strict=True)])
             stack.append(((*dealt, portion), rest, ways * multinomial(portion) if size > 1 else ways))
-
-
-def _most_deals(rows: Sequence[int], columns: Sequence[int]) -> int:
-    """At least the number of tables of naturals with these margins, or past the limit on work."""
-    shapes = 1
-    for row in sorted(rows)[:-1]:
-        shapes *= math.comb(min(row, MAX_WORK) + len(columns) - 1, min(row, len(columns) - 1, 32))
-        shapes = min(shapes, MAX_WORK + 1)
-    try:
-        return min(shapes, multinomial(rows))
-    except TooLarge:
-        return shapes
-
-
-def counting_work(problem: Problem, counts: Sequence[int]) -> int:
-    """The work of counting by cells an orbit whose values occur this often."""
-    sizes = [cell.size for cell in problem.cells]
-    words = multinomial(counts).bit_length() // 64
-    lotteries = [o for o in problem.options if len(o.vector) != 1]
-    entries = len(lotteries) + sum(len(c.units) * min(c.size, len(counts)) for c in problem.cells)
-    each = entries * problem.built_in.cost + sum(len(o.vector) for o in lotteries) // 4 + problem.space.cost
-    deals = min(_most_deals(sizes, counts), _most_deals(counts, sizes))
-    dealing = len(sizes) * len(counts) // 2 + len(sizes) ** 2 // 64 + words * words
-    return deals * (10 + each + dealing)
 
 
 def _count_by_cells(problem: Problem, counts: Counter[Number]) -> Counter[str]:
@@ -121,9 +97,9 @@ def _count_by_cells(problem: Problem, counts: Counter[Number]) -> Counter[str]:
     found: Counter[str] = Counter()
     if not problem.space.allows(counts):
         return found
-    spend(counting_work(problem, list(counts.values())), "counting an orbit")
     lotteries = [o for o in problem.options if len(o.vector) != 1]
     for dealt, ways in _deals(tuple(counts.values()), [cell.size for cell in problem.cells]):
+        tick(problem.space.cost + len(dealt) * len(counts) + ways.bit_length() ** 2 // 4096)
         # A form has one coefficient on a whole cell, so the cell's sum may stand at its first outcome.
         sums: Counter[int] = Counter()
         entries = []
@@ -133,8 +109,9 @@ def _count_by_cells(problem: Problem, counts: Counter[Number]) -> Counter[str]:
                     sums[cell.first] += value * k  # type: ignore[assignment]
                     entries += [Entry(u.coefficient * value, u.side, u.weight * k, u.mark) for u in cell.units]
         if linear.holds(problem.space.where, sums):
+            tick(len(entries) + sum(1 + len(o.vector) // 4 for o in lotteries))
             entries += [Entry(o.utility(sums), o.side, o.weight, o.mark) for o in lotteries]
-            found[problem.built_in.verdict([(1, entries)])] += ways
+            found[problem.winner_among(entries, sums.__getitem__)] += ways
     return found
 
 

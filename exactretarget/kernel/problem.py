@@ -1,42 +1,26 @@
 """A problem: outcomes, options, a rule, a space and a group; and who wins at a point."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, reduce
 
-from . import linear, reading
-from .group import Group, Point, read_group
-from .limits import MAX_OPTIONS, Refused, budget, raise_rate, require, spend, within
-from .mdp import Mdp, read_mdp
-from .options import A, B, Cell, Option, find_cells, read_options
-from .reading import Number
-from .rules import BUILT_IN, BuiltIn, Entry, winner
-from .space import Space, read_space
-from .tree import Builder, Tree, read_tree, unfold
+from . import linear
+from .answers import Answers, require_equal
+from .arithmetic import AT_A_POINT, Arithmetic
+from .group import Group, Point
+from .limits import MAX_LISTED, MAX_OPTIONS, Invalid, at, tick, within
+from .linear import Comparison
+from .mdp import Mdp
+from .options import Cell, Option, find_cells
+from .rules import Bandit, ByUtility, Coordinate, Function, Rule, Score, Table
+from .score import Entry
+from .shape import Shape
+from .signs import ANY, EQ, added, multiplied, sign
+from .space import Space
+from .term import Term, Value, combination, nodes_of, substitution, variable
+from .tree import Builder, Cases, Tree
 
 MAX_TREE_OUTCOMES = 256
-_MEMBER = re.compile(r"(.*)_([1-9][0-9]{0,1999})", re.DOTALL)
-LETTERS = {"A": "A", "B": "B", "=": "tie"}
-
-
-@dataclass(frozen=True)
-class Table:
-    """f(A) and f(B) for each listed point."""
-
-    rows: dict[Point, tuple[Number, Number]]
-
-
-@dataclass(frozen=True)
-class Function:
-    """What a user's function was seen to do. That it does so is an assumption: the kernel runs no code."""
-
-    function: str
-    seen: Tree | dict[Point, str] | None
-    inexact: bool
-
-
-Rule = BuiltIn | Table | Function
 
 
 @dataclass(frozen=True)
@@ -47,7 +31,8 @@ class Problem:
     rule: Rule
     space: Space
     mdp: Mdp | None = None
-    rate: int = field(default=1, compare=False)  # at which work on its numbers is charged
+    _trees: dict[Cases | None, Tree] = field(default_factory=dict, init=False, compare=False, repr=False)
+    _by_ranks: dict[tuple[Entry, ...], str] = field(default_factory=dict, init=False, compare=False, repr=False)
 
     @property
     def unlisted(self) -> bool:
@@ -63,22 +48,23 @@ class Problem:
         return self.space.group.d
 
     @property
-    def built_in(self) -> BuiltIn:
-        if not isinstance(self.rule, BuiltIn):
-            raise Refused("only a built-in rule is known to be monotone and to read nothing but utilities")
+    def by_utility(self) -> ByUtility:
+        if not isinstance(self.rule, ByUtility):
+            raise Invalid("the rule is not known to read options only through their utilities")
         return self.rule
 
     @property
     def symmetric(self) -> bool:
         """Whether outcomes in one cell are interchangeable for the rule, the space and the group."""
-        return isinstance(self.rule, BuiltIn) and self.group.full and self.space.filtered
+        return isinstance(self.rule, ByUtility) and self.group.full and self.space.filtered
 
     @cached_property
     def cells(self) -> Sequence[Cell]:
         if not self.symmetric:
             within(self.d, MAX_OPTIONS, "the number of outcomes")
-        constraints = [atom.form.terms for atom in linear.atoms(self.space.where)]
-        return find_cells(self.d, self.options, constraints, self.symmetric)
+        named = [((i, 1),) for i in sorted(self.rule.outcomes)] if isinstance(self.rule, ByUtility) else []
+        constraints = [comparison.form.terms for comparison in linear.comparisons(self.space.where)]
+        return find_cells(self.d, self.options, [*constraints, *named], self.symmetric)
 
     @cached_property
     def listed(self) -> list[Option]:
@@ -86,122 +72,100 @@ class Problem:
         within(sum(o.span for o in self.options), MAX_OPTIONS, "the number of options")
         return [o.member(o.start + k) if o.span > 1 else o for o in self.options for k in range(o.span)]
 
+    @cached_property
+    def shape(self) -> Shape:
+        """What the space says about signs, for reading a score."""
+        each = self.space.signs
+        utilities = {reduce(added, (multiplied(sign(c), each) for _, c in o.vector), EQ) for o in self.options}
+        return Shape(reduce(int.__or__, utilities or [ANY]), lambda _: each, all(o.weight for o in self.options))
+
     def entries(self, vector: Point) -> list[Entry]:
+        tick(self._terms)
         return [Entry(o.utility(vector), o.side, o.weight, o.mark) for o in self.listed]
 
     @cached_property
-    def cost(self) -> int:
-        """The work of one verdict."""
-        if isinstance(self.rule, BuiltIn):
-            each = sum(self.rule.cost + len(o.vector) // 4 for o in self.listed)
-            return (10 + each + self.d // 8) * (len(self.space.weights) or 1)
-        seen = self.rule.seen if isinstance(self.rule, Function) else None
-        return 2 + self.d // 4 + (seen.cost() if isinstance(seen, Tree) else 0)
+    def _terms(self) -> int:
+        return 5 + sum(1 + len(o.vector) // 4 for o in self.listed)
+
+    @cached_property
+    def unknown_entries(self) -> list[Entry]:
+        """With the coordinates of θ as unknowns."""
+        utilities = (combination((c, variable(i)) for i, c in o.vector) for o in self.listed)
+        return [Entry(u, o.side, o.weight, o.mark) for u, o in zip(utilities, self.listed, strict=True)]
+
+    def _seen(self) -> Cases | dict[Point, str]:
+        if not isinstance(self.rule, Function) or self.rule.seen is None:
+            raise Invalid("the certificate does not say what the rule does on this space")
+        return self.rule.seen
+
+    def winner(self, arithmetic: Arithmetic, entries: Sequence[Entry], coordinate: Coordinate) -> str:
+        if isinstance(self.rule, ByUtility):
+            return arithmetic.winner(*self.rule.simplified.values(arithmetic, entries, coordinate))
+        value_of = substitution(coordinate, arithmetic.extreme)
+
+        def holds(comparison: Comparison) -> bool:
+            return arithmetic.holds(value_of(comparison.form.value), comparison.signs)
+
+        if not isinstance(seen := self._seen(), Cases):
+            raise Invalid("the rule is known only at listed points")
+        return seen.follow(holds)
 
     def verdict(self, point: Point) -> str:
         """Who wins at a point of Θ: "A", "B" or "tie"."""
-        if isinstance(self.rule, BuiltIn):
-            return self.rule.verdict([(w, self.entries(vector)) for w, vector in self.space.atoms(point)])
         if isinstance(self.rule, Table):
-            return winner(*self.rule.rows[point])
-        if self.rule.seen is None:
-            raise Refused("the certificate does not say what the function does")
-        return self.rule.seen.verdict(point) if isinstance(self.rule.seen, Tree) else self.rule.seen[point]
+            return AT_A_POINT.winner(*self.rule.rows[point])
+        if isinstance(self.rule, Function):
+            seen = self._seen()
+            return self.winner(AT_A_POINT, (), point.__getitem__) if isinstance(seen, Cases) else seen[point]
+        if self.space.kind != "distribution":
+            return self.winner_among(self.entries(point), point.__getitem__)
+        atoms = self.space.atoms(point)
+        values = [(weight, self.rule.values(AT_A_POINT, self.entries(x), x.__getitem__)) for weight, x in atoms]
+        return AT_A_POINT.winner(*(combination((weight, f[side]) for weight, f in values) for side in (0, 1)))
+
+    def winner_among(self, entries: Sequence[Entry], coordinate: Coordinate) -> str:
+        """Where only the order of the utilities matters, ranks stand in for them, and each order is decided once."""
+        if not self.by_utility.ordinal:
+            return self.winner(AT_A_POINT, entries, coordinate)
+        tick(3 * len(entries))
+        ranks = {utility: rank for rank, utility in enumerate(sorted({e.utility for e in entries}))}
+        ranked = tuple(sorted([Entry(ranks[e.utility], *e[1:]) for e in entries if e.weight]))
+        if ranked not in self._by_ranks:
+            if len(self._by_ranks) * len(ranked) > MAX_LISTED:
+                self._by_ranks.clear()
+            self._by_ranks[ranked] = self.winner(AT_A_POINT, ranked, coordinate)
+        return self._by_ranks[ranked]
+
+    def winner_on_unknowns(self, answers: Answers) -> str:
+        if isinstance(self.rule, Score) and self.rule.ordinal and (ranks := answers.ranks()):
+            return self.winner_among([e._replace(utility=ranks[e.utility]) for e in self.unknown_entries], variable)
+        return self.winner(answers, self.unknown_entries, variable)
 
     @cached_property
-    def rule_tree(self) -> Tree:
-        within(self.d, MAX_TREE_OUTCOMES, "the number of outcomes for a decision tree")
-        if isinstance(self.rule, Function) and isinstance(self.rule.seen, Tree):
-            return self.rule.seen
-        require(isinstance(self.rule, BuiltIn), "the rule has no decision tree")
-        with budget(self.rate):  # its own, so that no piece of evidence pays more for coming first
-            return unfold(self.built_in, self.listed)
+    def no_answers(self) -> Answers:
+        """The start of every path. A rule ranks utilities, a bandit its marks too, and a function what it maximises."""
+        ranked: list[Value] = [entry.utility for entry in self.unknown_entries]
+        ranked += [entry.mark for entry in self.unknown_entries if isinstance(self.rule, Bandit)]
+        if isinstance(self.rule, Function) and isinstance(self.rule.seen, Cases):
+            terms = [Term(*question.comparison.form) for question in self.rule.seen.questions]
+            ranked = [x for node in nodes_of(terms) if node.kind == "max" for x in node.arguments]
+        return Answers(ranked)
+
+    def tree(self, supplied: Cases | None) -> Tree:
+        """The rule's tree inside Θ: the supplied one, once it is shown to be the rule, or else a function's own."""
+        if supplied not in self._trees:
+            within(self.d, MAX_TREE_OUTCOMES, "the number of outcomes for a decision tree")
+            cases = supplied or self._seen()
+            if not isinstance(cases, Cases):
+                raise Invalid("the rule is known only at listed points")
+            if supplied:
+                with at("tree"):
+                    require_equal(supplied, self.no_answers, self.winner_on_unknowns)
+            self._trees[supplied] = self.guarded(cases.tree)
+        return self._trees[supplied]
 
     def guarded(self, tree: Tree) -> Tree:
         """The tree behind `each` and `where`, with the leaf "outside" where they fail."""
         within(self.d, MAX_TREE_OUTCOMES, "the number of outcomes for a decision tree")
-        spend(
-            30 * (self.space.cost + self.d * linear.size(self.space.each)) + 3 * len(tree.nodes),
-            "building the space's tree",
-        )
-        builder = Builder(tree.nodes)
-        root = builder.guard(self.space.where, tree.root, "outside")
-        for i in reversed(range(self.d)):
-            root = builder.guard(linear.renamed(self.space.each, i.__add__), root, "outside")
-        return builder.tree(root)
-
-
-def _read_function(value: object, space: Space) -> Function:
-    data = reading.record(value, "name", "function", "seen", "inexact")
-    seen: Tree | dict[Point, str] | None = None
-    if data["seen"] is not None and space.kind == "reals":
-        seen = read_tree(data["seen"], space.group.d)
-    elif data["seen"] is not None:
-        members, letters = space.members(), reading.text(data["seen"])
-        require(len(letters) == len(members), f"found {len(letters)} verdicts for {len(members)} points")
-        seen = {p: LETTERS[reading.choice(c, LETTERS)] for p, c in zip(members, letters, strict=True)}
-        meant = {(frozenset(space.atoms(p)), verdict) for p, verdict in seen.items()}
-        require(len(meant) == len(dict(meant)), "one distribution is given two verdicts")
-    return Function(reading.text(data["function"]), seen, reading.flag(data["inexact"]))
-
-
-def _read_rule(value: object, space: Space) -> Rule:
-    name = reading.tag(value, "name", [*BUILT_IN, "table", "python"])
-    if name == "python":
-        return _read_function(value, space)
-    if name == "table":
-        require(space.kind == "points", "a table needs a space of listed points")
-        rows = reading.items(reading.record(value, "name", "values")["values"], len(space.points))
-        values = [(reading.number(a), reading.number(b)) for a, b in (reading.items(r, 2) for r in rows)]
-        return Table(dict(zip(space.points, values, strict=True)))
-    parameters = BUILT_IN[name].parameters
-    data = reading.record(value, "name", *parameters)
-    return BUILT_IN[name](**{key: read(data[key]) for key, read in parameters.items()})
-
-
-def _read_outcome(value: object) -> tuple[str, int | None]:
-    if isinstance(value, list):
-        name, size = reading.items(value, 2)
-        return reading.text(name), reading.natural(size)
-    return reading.text(value), None
-
-
-def _require_distinct_names(outcomes: Sequence[tuple[str, int | None]], options: Sequence[Option]) -> None:
-    """Names decide nothing, but a report that used one name for two things could mislead."""
-    names, sizes = [*(name for name, _ in outcomes), *(o.name for o in options if o.name is not None)], dict(outcomes)
-    require(len(set(names)) == len(names), "one name is used twice")
-    for match in filter(None, map(_MEMBER.fullmatch, names)):
-        require(int(match[2]) > (sizes.get(match[1]) or 0), "a name is also that of a block's outcome")
-
-
-def _require_derived(mdp: Mdp, options: Sequence[Option]) -> None:
-    derived = {vector: mdp.side(vector, first) for vector, first in mdp.first_actions().items()}
-    require(len(options) == len(derived), f"found {len(options)} options, but the MDP has {len(derived)}")
-    require(derived == {o.vector: o.side for o in options}, "the options, or their sides, are not the MDP's")
-    require(len({o.name for o in options} - {None}) == len(options), "each of an MDP's options needs its own name")
-
-
-def _require_suited(rule: Rule, options: Sequence[Option]) -> None:
-    require(not isinstance(rule, Table), "a table takes no options")
-    require(all(any(o.side in sides for o in options) for sides in (A, B)), "A or B is empty")
-    if isinstance(rule, BuiltIn):
-        rule.admit(options)
-    else:
-        require(all(o.weight == 1 and not o.mark for o in options), "a function takes no weights or marks")
-
-
-def read_problem(value: object) -> Problem:
-    data = reading.record(value, "title", "outcomes", "options", "rule", "space", "group", "mdp")
-    outcomes = tuple(map(_read_outcome, reading.items(data["outcomes"])))
-    require(outcomes, "there are no outcomes")
-    d = sum(size or 1 for _, size in outcomes)
-    space = read_space(data["space"], read_group(data["group"], d))
-    options, rule = read_options(data["options"], d), _read_rule(data["rule"], space)
-    mdp = None if data["mdp"] is None else read_mdp(data["mdp"], d)
-    require(mdp is None or not isinstance(rule, Table), "a table takes no MDP")
-    _require_distinct_names(outcomes, () if mdp else options)  # an MDP's option may be named after a state
-    if options or not (mdp or isinstance(rule, Table)):
-        _require_suited(rule, options)
-    if mdp and options:
-        _require_derived(mdp, options)
-    return Problem(reading.text(data["title"]), outcomes, options, rule, space, mdp, raise_rate())
+        builder = Builder(tree.forks)
+        return builder.tree(builder.guard(self.space.condition, tree.root, "outside"))

@@ -12,33 +12,19 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from . import linear, reading
-from .group import Group, Permutation, Point, lookup_cost
-from .limits import MAX_COORDINATES, MAX_LISTED, afford, require, spend, within
-from .linear import Formula
-from .reading import Number
+from . import linear
+from .group import Group, Permutation, Point
+from .limits import MAX_COORDINATES, MAX_LISTED, require, tick, within
+from .linear import Condition
+from .numbers import Number, ratio
+from .signs import sign
 
 Runs = tuple[tuple[Number, int], ...]  # a point as (value, how many outcomes in a row hold it)
-
-
-def read_runs(value: object, d: int) -> Runs:
-    pairs = (reading.items(run, 2) if isinstance(run, list) else (run, "1") for run in reading.items(value))
-    runs = tuple((reading.number(level), reading.natural(length)) for level, length in pairs)
-    require(sum(length for _, length in runs) == d, f"a point must have {d} coordinates")
-    reading.price_coordinates(value for value, _ in runs)
-    return runs
 
 
 def expand(runs: Runs) -> Point:
     within(sum(length for _, length in runs), MAX_LISTED, "the number of outcomes in a listed point")
     return tuple(value for value, length in runs for _ in range(length))
-
-
-def read_points(value: object, d: int) -> tuple[Point, ...]:
-    within(len(reading.items(value)) * d, MAX_COORDINATES, "the number of listed coordinates")
-    points = [read_runs(point, d) for point in reading.items(value)]
-    spend(sum(4 * lookup_cost(tally(runs), 1) for runs in points), "listing points")
-    return tuple(map(expand, points))
 
 
 def tally(runs: Runs) -> Counter[Number]:
@@ -52,8 +38,8 @@ def tally(runs: Runs) -> Counter[Number]:
 class Space:
     group: Group
     kind: str
-    each: Formula  # in the one variable 0
-    where: Formula
+    each: Condition  # in the one variable 0
+    where: Condition
     distinct: bool
     grid: tuple[Number, ...] = ()
     points: tuple[Point, ...] = ()  # an orbit's seed, the listed points, or a distribution's atoms
@@ -73,6 +59,24 @@ class Space:
         return frozenset(self.grid)
 
     @cached_property
+    def condition(self) -> Condition:
+        """`each` at every coordinate, and then `where`."""
+        within(self.group.d * self._each_cost, 2 * MAX_LISTED, "the size of `each` over all outcomes")
+        tick(self.group.d * self._each_cost)
+        each = (linear.renamed(self.each, i.__add__) for i in range(self.group.d))
+        return linear.Junction("all", (*each, self.where))
+
+    @cached_property
+    def signs(self) -> int:
+        """Those that a coordinate can have."""
+        forms = [comparison.form for comparison in linear.comparisons(self.each)]
+        ends = sorted({0, *(ratio(-form.constant, form.terms[0][1]) for form in forms if form.terms)})
+        between = (ratio(x + y, 2) for x, y in itertools.pairwise([ends[0] - 2, *ends, ends[-1] + 2]))
+        values = {*self.grid, *itertools.chain(*self.points)} or {*ends, *between}
+        tick(len(values) * self._each_cost)
+        return sum({sign(x) for x in values if linear.holds(self.each, [x])})
+
+    @cached_property
     def seed(self) -> Point:
         if self.kind != "distribution":
             return self.points[0]
@@ -88,7 +92,7 @@ class Space:
 
     def allows(self, counts: Counter[Number]) -> bool:
         """The conditions that depend only on which values occur, and how often."""
-        spend(2 + len(counts) * self._each_cost + len(self.seed if self.kind == "orbit" else ()) // 8, "testing values")
+        tick(2 + len(counts) * self._each_cost + len(self.seed if self.kind == "orbit" else ()) // 8)
         return (
             (not self.distinct or max(counts.values()) == 1)
             and (self.kind != "grid" or counts.keys() <= self._values)
@@ -103,7 +107,7 @@ class Space:
     def _listed(self) -> dict[Point, None]:
         """Θ, where it is neither cut from R^d nor a grid."""
         found = self.points if self.kind == "points" else self.group.orbit(self.seed)
-        spend(len(found) * (5 + self.cost + self.group.d // 2) * (len(self.weights) or 1), "listing the space")
+        tick(len(found) * (5 + self.cost + self.group.d // 2) * (len(self.weights) or 1))
         return {p: None for p in found if all(self._passes(vector) for _, vector in self.atoms(p))}
 
     @cached_property
@@ -126,13 +130,13 @@ class Space:
         if not self.filtered:
             return expand(runs) in self
         ends = list(itertools.accumulate(length for _, length in runs))
-        forms = [a.form for a in linear.atoms(self.where)]
+        forms = [a.form for a in linear.comparisons(self.where)]
         point = {i: runs[bisect_right(ends, i)][0] for form in forms for i, _ in form.terms}
         counts = tally(runs)
-        spend(len(counts) * self._each_cost + 2 * self.cost, "testing a point")
+        tick(len(counts) * self._each_cost + 2 * self.cost)
         # Off every boundary, all nearby points pass too, and some of those have distinct coordinates.
         interior = all(form.at(point) for form in forms if form.terms) and all(
-            a.form.at([value]) for a in linear.atoms(self.each) if a.form.terms for value in counts
+            a.form.at([value]) for a in linear.comparisons(self.each) if a.form.terms for value in counts
         )
         if self.kind == "reals" and interior:
             counts = Counter(set(counts))
@@ -140,9 +144,9 @@ class Space:
 
     def kept_by(self, phi: Permutation) -> bool:
         """True only if φ, an element of G, maps Θ into Θ. False may just mean that it is not evident."""
-        spend(self.cost * 20, "permuting the space")
+        tick(self.cost * 20)
         if self.kind == "points":
-            spend(len(self.points) * self.group.d, "permuting the space")
+            tick(len(self.points) * self.group.d)
             return all(image in self._listed for image in map(phi.action(self.group.d), self._listed))
         return linear.unordered(linear.renamed(self.where, phi)) == linear.unordered(self.where)
 
@@ -151,7 +155,6 @@ class Space:
             return True
         if self.group.d > MAX_LISTED:
             return False
-        afford(len(self.group.generators()) * self.cost * 20, "permuting the space")
         return all(map(self.kept_by, self.group.generators()))
 
     def orbit(self, point: Point) -> Collection[Point]:
@@ -163,18 +166,8 @@ class Space:
         if not self.allows(Counter(point)):
             return []
         found = self.group.orbit(point)
-        spend(len(found) * self.cost, "filtering an orbit")
+        tick(len(found) * self.cost)
         return found if self.where == linear.TRUE else [p for p in found if linear.holds(self.where, p)]
-
-    def _pay_for_clashes(self) -> None:
-        """Before a grid's points go into one set: those whose values hash alike are compared in pairs."""
-        pairs, d = sum(n * n for n in Counter(map(hash, self.grid)).values()), min(self.group.d, 32)
-        spend((pairs**d - len(self.grid) ** d) // 8, "telling the grid's points apart")
-
-    def afford_each_point(self, units: int) -> None:
-        """Before a whole grid is gone through, where no filter makes its size uncertain."""
-        if self.each == self.where == linear.TRUE and not self.distinct:
-            afford(len(self.grid) ** min(self.group.d, 32) * units, "deciding each point of the grid")
 
     def representatives(self) -> Iterator[Point]:
         """One point of each orbit that meets a finite Θ, and perhaps of others."""
@@ -190,11 +183,10 @@ class Space:
             # Capping both arguments at 32 keeps the binomial short, and still above any limit.
             size = math.comb(d + values - 1, min(d, values - 1, 32))
             within(size, limit, "the number of orbits in the grid")
-            spend(size * (30 + 2 * d), "listing the grid's orbits")
+            tick(size * (30 + 2 * d))
             yield from itertools.combinations_with_replacement(self.grid, d)
         else:
             within(values ** min(d, 32), limit, "the size of the grid")
-            self._pay_for_clashes()
             seen: set[Point] = set()
             for point in itertools.product(self.grid, repeat=d) if self.kind == "grid" else self._listed:
                 if point not in seen:
@@ -204,37 +196,9 @@ class Space:
 
     def members(self) -> list[Point]:
         """All of a finite Θ, in lexicographic order."""
-        self._pay_for_clashes()
         found: list[Point] = []
         for point in self.representatives():
             found += self.orbit(point)
             within(len(found), min(MAX_LISTED, MAX_COORDINATES // self.group.d), "the size of the space")
-        spend(len(found) * (5 + self.group.d // 2), "sorting the space")
+        tick(len(found) * (5 + self.group.d // 2))
         return sorted(found)
-
-
-_KEYS = {
-    "reals": (),
-    "orbit": ("points",),
-    "grid": ("values",),
-    "points": ("points",),
-    "distribution": ("points", "weights"),
-}
-
-
-def read_space(value: object, group: Group) -> Space:
-    kind = reading.tag(value, "kind", _KEYS)
-    data = reading.record(value, "kind", "each", "where", "distinct", *_KEYS[kind])
-    grid = tuple(map(reading.number, reading.items(data.get("values", []))))
-    reading.price_coordinates(grid)
-    points = read_points(data.get("points", []), group.d)
-    weights = tuple(map(reading.positive, reading.items(data.get("weights", []))))
-    require(kind == "reals" or grid or points, "the space is empty")
-    require(len(set(grid)) == len(grid), "the grid lists a value twice")
-    require(len(set(points)) == len(points), "the space lists a point twice")
-    require(kind != "orbit" or len(points) == 1, "an orbit is given by one point")
-    if kind == "distribution":
-        require(len(weights) == len(points), "a distribution needs one weight for each point")
-        require(reading.total(weights) == 1, "a distribution's weights must sum to 1")
-    each, where = linear.read_formula(data["each"], 1), linear.read_formula(data["where"], group.d)
-    return Space(group, kind, each, where, reading.flag(data["distinct"]), grid, points, weights)

@@ -5,16 +5,23 @@ form, so terms that are built alike are equal, and a term with no variable is a 
 """
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from threading import Lock
 from typing import Any, ClassVar
 from weakref import WeakValueDictionary
 
-from .limits import spend
-from .reading import Number, ratio
+from .limits import tick, weigh, within
+from .numbers import Number, ratio, simplest
+from .signs import GT
 
+MAX_DEGREE = 1_000
 _SMALL_PRIMES = [p for p in range(2, 200) if all(p % q for q in range(2, p))]
+
+
+def _inside(kind: str, arguments: tuple[Any, ...]) -> Sequence["Variable"]:
+    return arguments if kind == "product" else [v for argument in arguments for v, _ in argument.terms]
 
 
 class Node:
@@ -29,8 +36,7 @@ class Node:
     def __new__(cls, kind: str, arguments: tuple[Any, ...]) -> "Node":
         node = super().__new__(cls)
         node.kind, node.arguments = kind, arguments
-        inside = arguments if kind == "product" else [v for argument in arguments for v, _ in argument.terms]
-        node.constant = all(isinstance(v, Node) and v.constant for v in inside)
+        node.constant = all(isinstance(v, Node) and v.constant for v in _inside(kind, arguments))
         with cls._making:
             return cls._made.setdefault((kind, arguments), node)
 
@@ -55,6 +61,16 @@ class Term:
     terms: tuple[tuple[Variable, Number], ...]
     constant: Number = 0
 
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash((self.terms, self.constant))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Term, (self.terms, self.constant)  # a node's hash differs from process to process
+
     def __add__(self, other: "Value") -> "Value":
         return combination([(1, self), (1, other)])
 
@@ -70,7 +86,7 @@ class Term:
     def __mul__(self, other: "Value") -> "Value":
         if not isinstance(other, Term):
             return combination([(other, self)])
-        spend(10 * (1 + len(self.terms)) * (1 + len(other.terms)), "multiplying terms")
+        tick(10 * (1 + len(self.terms)) * (1 + len(other.terms)))
         crossed = [(a * b, monomial([v, w])) for v, a in self.terms for w, b in other.terms]
         return combination([*crossed, (other.constant, Term(self.terms)), (self.constant, other)])
 
@@ -92,10 +108,6 @@ def is_constant(value: Value) -> bool:
     return all(isinstance(v, Node) and v.constant for v, _ in as_term(value).terms)
 
 
-def _whole(number: Number) -> Number:
-    return number.numerator if number.denominator == 1 else number
-
-
 def combination(parts: Iterable[tuple[Number, Value]]) -> Value:
     """Σ factor·value."""
     coefficients: dict[Variable, Number] = {}
@@ -106,8 +118,8 @@ def combination(parts: Iterable[tuple[Number, Value]]) -> Value:
                 coefficients[v] = coefficients.get(v, 0) + factor * coefficient
             value = value.constant
         constant += factor * value
-    terms = tuple(sorted([(v, _whole(c)) for v, c in coefficients.items() if c]))
-    return Term(terms, _whole(constant)) if terms else _whole(constant)
+    terms = tuple(sorted([(v, simplest(c)) for v, c in coefficients.items() if c]))
+    return Term(terms, simplest(constant)) if terms else simplest(constant)
 
 
 def factors(v: Variable) -> tuple[Variable, ...]:
@@ -122,6 +134,8 @@ def argument(v: Variable, kind: str) -> Term | None:
 def monomial(variables: Iterable[Variable]) -> Value:
     """The product of these variables, with all their exponentials merged into one."""
     every = [factor for v in variables for factor in factors(v)]
+    tick(len(every))
+    within(len(every), MAX_DEGREE, "the degree of a product")
     plain = [v for v in every if not argument(v, "exp")]
     merged = as_term(exp(combination((1, x) for v in every if (x := argument(v, "exp")))))
     coefficient = merged.terms[0][1] if merged.terms else merged.constant
@@ -133,8 +147,8 @@ def power(base: Value, exponent: int) -> Value:
     """To a power of at least 0."""
     if not isinstance(base, Term):
         words = exponent * (max(abs(base.numerator), base.denominator) - 1).bit_length() // 64
-        spend(words * words // 16, "raising to a power")
-        return _whole(base**exponent)
+        tick(words * words // 16)
+        return simplest(base**exponent)
     result: Value = 1
     for _ in range(exponent):
         result = base * result
@@ -200,17 +214,45 @@ def maximum(values: Iterable[Value]) -> Value:
     return combination([(1, kept[0])]) if len(kept) == 1 else variable(Node("max", kept))
 
 
-def substitution(coordinate: Callable[[int], Value]) -> Callable[[Value], Value]:
-    """The map that puts a value in the place of each coordinate."""
+def nodes_of(values: Iterable[Value]) -> list[Node]:
+    """All that occur, each after those inside it."""
+    found: dict[Node, None] = {}
+
+    def visit(v: Variable) -> None:
+        if isinstance(v, Node) and v not in found:
+            for inner in _inside(v.kind, v.arguments):
+                visit(inner)
+            found[v] = None
+
+    for value in values:
+        for v, _ in as_term(value).terms:
+            visit(v)
+    return list(found)
+
+
+def coordinates_of(value: Value) -> set[int]:
+    inside = (v for node in nodes_of([value]) for v in _inside(node.kind, node.arguments))
+    return {v for v in (*inside, *(v for v, _ in as_term(value).terms)) if isinstance(v, int)}
+
+
+def substitution(
+    coordinate: Callable[[int], Value],
+    extreme: Callable[[Sequence[Value], int], Value] = lambda values, _: maximum(values),
+) -> Callable[[Value], Value]:
+    """The map that puts a value in the place of each coordinate. `extreme` may know more about maxima."""
     done: dict[Node, Value] = {}
 
     def of_variable(v: Variable) -> Value:
         if isinstance(v, int):
             return coordinate(v)
         if v not in done:
-            spend(10 + 3 * len(v.arguments), "substituting in a term")
-            parts = map(of_variable if v.kind == "product" else of_value, v.arguments)
-            done[v] = variable(v) if v.constant else OPERATIONS[v.kind](list(parts))
+            tick(10 + 3 * len(v.arguments))
+            parts = [of_variable(x) if v.kind == "product" else of_value(x) for x in v.arguments]
+            plain = v.kind in OPERATIONS and v.kind != "max"
+            done[v] = OPERATIONS[v.kind](parts) if plain else extreme(parts, GT) if v.kind == "max" else variable(v)
+            constant = as_term(done[v]).constant
+            weigh(constant.numerator.bit_length() + constant.denominator.bit_length())
+            tick(1)
         return done[v]
 
     def of_value(value: Value) -> Value:

@@ -1,16 +1,22 @@
 """The kernel's values as the JSON that the kernel reads."""
 
+import hashlib
 import json
 from collections.abc import Iterable
 from itertools import groupby
 from typing import Any
 
-from ..kernel.finding import Bounds
-from ..kernel.linear import SIGN_SETS, Atom, Form, Formula, Vector
+from ..kernel.evidence.fact import Bounds
+from ..kernel.linear import Comparison, Condition, Form, Vector
+from ..kernel.numbers import Number
 from ..kernel.options import Option
-from ..kernel.reading import Number
+from ..kernel.proof import Absurd, Axiom, Proof, Split, Step
+from ..kernel.rules import Score
+from ..kernel.score import Expression
+from ..kernel.signs import SIGN_SETS
 from ..kernel.space import Runs
-from ..kernel.tree import Tree
+from ..kernel.term import Node, Term, Value, as_term, nodes_of, variable
+from ..kernel.tree import Cases
 from .numbers import exact
 
 Json = dict[str, Any]
@@ -25,10 +31,10 @@ def form(value: Form) -> list[Any]:
     return [vector(value.terms), exact(value.constant)]
 
 
-def formula(value: Formula) -> list[Any]:
-    if isinstance(value, Atom):
+def condition(value: Condition) -> list[Any]:
+    if isinstance(value, Comparison):
         return [_SIGNS[value.signs], form(value.form)]
-    return [value.kind, [formula(part) for part in value.parts]]
+    return [value.kind, [condition(part) for part in value.parts]]
 
 
 def compress(point: Iterable[Number]) -> Runs:
@@ -54,14 +60,75 @@ def option(o: Option) -> Json:
     return {"name": o.name, "vector": vector(o.vector), **labels}
 
 
-def tree(value: Tree) -> Json:
-    numbers: dict[Form, int] = {}
-    nodes = [[numbers.setdefault(node.form, len(numbers)), *node.branches] for node in value.nodes]
-    return {"forms": list(map(form, numbers)), "nodes": nodes, "root": value.root}
+def expression(value: Expression) -> object:
+    if value.operation == "number":
+        return exact(value.detail)
+    operands = list(map(expression, value.operands))
+    if value.operation == "compare":
+        return [_SIGNS[value.detail], *operands]
+    return [value.operation, *[value.detail] * (value.detail is not None), *operands]
+
+
+def score(value: Score) -> Json:
+    return {"kind": "score", "A": expression(value.first), "B": expression(value.second)}
+
+
+class _Tables:
+    """The nodes and forms that a tree or a proof names by number."""
+
+    def __init__(self, d: int) -> None:
+        self.d, self.nodes, self.forms = d, list[Any](), list[Any]()
+        self._numbers: dict[Node | Form, int] = {}
+
+    def term(self, value: Value) -> list[Any]:
+        for node in nodes_of([value]):
+            if node not in self._numbers:
+                arguments = map(variable, node.arguments) if node.kind == "product" else node.arguments
+                self.nodes.append([node.kind, list(map(self._numbered, arguments))])
+                self._numbers[node] = self.d + len(self.nodes) - 1
+        return self._numbered(as_term(value))
+
+    def _numbered(self, term: Term) -> list[Any]:
+        terms = sorted((v if isinstance(v, int) else self._numbers[v], c) for v, c in term.terms)
+        return [vector(tuple(terms)), exact(term.constant)]
+
+    def form(self, value: Form) -> int:
+        if value not in self._numbers:
+            self._numbers[value] = len(self.forms)
+            self.forms.append(self.term(value.value))
+        return self._numbers[value]
+
+
+def cases(value: Cases, d: int) -> Json:
+    tables = _Tables(d)
+    questions = [[_SIGNS[asked.signs], tables.form(asked.form), yes, no] for asked, yes, no in value.questions]
+    return {"nodes": tables.nodes, "forms": tables.forms, "questions": questions, "root": value.root}
+
+
+def proof(value: Proof, d: int) -> Json:
+    tables = _Tables(d)
+
+    def written(step: Step) -> list[Any]:
+        if isinstance(step, Split):
+            return [step.parts, tables.form(step.form)]
+        if isinstance(step, Axiom):
+            return [step.name, list(map(tables.term, step.terms))]
+        if isinstance(step, Absurd):
+            return ["absurd", [[tables.form(known), exact(multiplier)] for known, multiplier in step.multiples]]
+        return ["done", step.note]
+
+    steps = list(map(written, value))
+    return {"nodes": tables.nodes, "forms": tables.forms, "steps": steps}
 
 
 def bounds(value: Bounds) -> Json:
     return {"lower": exact(value.lower), "upper": exact(value.upper)}
+
+
+def sealed(document: Json) -> bytes:
+    """With a last key that holds a checksum of the rest, by which an untouched file is known."""
+    rest = {key: value for key, value in document.items() if key != "checksum"}
+    return certificate({**rest, "checksum": hashlib.sha256(certificate(rest)).hexdigest()[:16]})
 
 
 def certificate(document: Json) -> bytes:

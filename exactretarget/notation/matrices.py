@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from flint import fmpq, fmpq_mat
 
-from ..kernel.reading import Number, ratio
+from ..kernel.numbers import Number, ratio
 
 
 def solve(rows: Sequence[Mapping[int, Number]], right: Sequence[Sequence[Number]]) -> list[tuple[Number, ...]]:

@@ -8,8 +8,9 @@ from itertools import accumulate
 
 from ..errors import unknown
 from ..kernel.group import Permutation
-from ..kernel.linear import SIGN_SETS, Atom, Formula, Vector
+from ..kernel.linear import Comparison, Condition, Vector
 from ..kernel.options import Option
+from ..kernel.signs import SIGN_SETS
 from ..kernel.space import Runs
 from .numbers import short
 
@@ -114,11 +115,11 @@ class Names:
             text += f" {'-' if coefficient < 0 else '+'} {term}" if text else "-" * (coefficient < 0) + term
         return text or "0"
 
-    def formula(self, formula: Formula) -> str:
-        if isinstance(formula, Atom):
-            form = formula.form
-            return f"{self.combination(form.terms)} {RELATIONS[formula.signs]} {short(-form.constant)}"
-        if len(formula.parts) < 2:
-            return self.formula(formula.parts[0]) if formula.parts else str(formula.kind == "all")
-        parts = (self.formula(p) if isinstance(p, Atom) else f"({self.formula(p)})" for p in formula.parts)
-        return (" and " if formula.kind == "all" else " or ").join(parts)
+    def condition(self, condition: Condition) -> str:
+        if isinstance(condition, Comparison):
+            form = condition.form
+            return f"{self.combination(form.terms)} {RELATIONS[condition.signs]} {short(-form.constant)}"
+        if len(condition.parts) < 2:
+            return self.condition(condition.parts[0]) if condition.parts else str(condition.kind == "all")
+        parts = (self.condition(p) if isinstance(p, Comparison) else f"({self.condition(p)})" for p in condition.parts)
+        return (" and " if condition.kind == "all" else " or ").join(parts)

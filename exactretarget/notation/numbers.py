@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from ..errors import InputError, quoted
 from ..kernel.limits import MAX_DIGITS
-from ..kernel.reading import Extended, Number, ratio
+from ..kernel.numbers import Extended, Number, ratio
 
 # Half the kernel's limit, so that a product or quotient of two inputs still fits in a certificate.
 INPUT_DIGITS = MAX_DIGITS // 2

@@ -11,7 +11,7 @@ import tomli_w
 from ..api.operations import certify
 from ..api.problem import Problem, load
 from ..api.results import Orbit, Result
-from ..exports.explain import between
+from ..exports.report.explain import between
 
 Keys = Mapping[str, Any]
 GENERAL = "general proof"

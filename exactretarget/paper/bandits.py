@@ -10,7 +10,7 @@ from flint import fmpq
 
 from ..api.operations import orbit
 from ..api.problem import Problem
-from ..exports.orbit_table import rounded
+from ..exports.report.orbit_table import rounded
 from .audit import EXACT, EXHAUSTIVE, INSTANCES, Audit, Claim, count, proved, provided, settle
 from .polynomials import EPSILON, PLACES, Interval, chance, first_failure, positive
 from .problems import Keys

@@ -8,7 +8,9 @@ from fractions import Fraction
 from ..api.operations import orbit
 from ..api.problem import Problem
 from ..api.results import Result
-from ..kernel.rules import Entry, FracOptimal
+from ..kernel.arithmetic import AT_A_POINT
+from ..kernel.score import Entry
+from ..notation.definitions import built_in
 from .audit import EXACT, EXHAUSTIVE, INSTANCES, Audit, Claim, count, figures, proved, provided, refuted, settle
 from .problems import FRAC_OPTIMAL, Keys
 from .temple import ITEMS, ROOMS, Observation, Temple, inventory
@@ -87,9 +89,11 @@ def c_6(audit: Audit) -> None:
 
 
 def c_7(audit: Audit) -> None:
+    rule = built_in("frac-optimal")
+
     def share(members: list[tuple[int, int]], chosen: set[int]) -> Fraction:
         entries = [Entry(rank, "A" if part in chosen else "B", 1, 0) for rank, part in members]
-        return Fraction(FracOptimal().values(entries)[0])
+        return rule.values(AT_A_POINT, entries, lambda _: 0)[0]  # type: ignore[return-value]
 
     tried = wrong = 0
     for size in range(1, 7):

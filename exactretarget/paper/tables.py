@@ -4,12 +4,11 @@ from fractions import Fraction
 
 from ..api.operations import orbit
 from ..api.problem import Problem
-from ..exports.orbit_table import rounded
-from ..kernel import exponentials
+from ..exports.report.orbit_table import rounded
+from ..kernel import enclosure
+from ..kernel.arithmetic import AT_A_POINT
 from ..kernel.group import Permutation, Point, swap
-from ..kernel.options import A, B
-from ..kernel.reading import Number, ratio
-from ..kernel.rules import Boltzmann, Entries
+from ..kernel.term import Value, as_term
 from .audit import EXACT, INSTANCES, Audit, Claim, count, figures, proved
 from .problems import ANTI_OPTIMAL, BOLTZMANN, OPTIMAL, PACMAN, SATISFICE, Keys
 
@@ -53,20 +52,15 @@ def table_1(audit: Audit) -> None:
     audit.test(agrees and proved(result), EXACT, f"{same} of 6 rows agree, and the orbit counts {count(counted)}.")
 
 
-def _boltzmann(entries: Entries, sides: tuple[str, ...], temperature: Number) -> set[str]:
-    """Both ends of an enclosure, rounded: one value if the rounding is certain."""
-    top = max(e.utility for e in entries)
-    ends = [(e.side in sides, exponentials.enclosure(ratio(e.utility - top, temperature), 20)) for e in entries]
-    inside, outside = ([sum(pair[k] for own, pair in ends if own is which) for k in (0, 1)] for which in (True, False))
-    return {rounded(ratio(inside[k], inside[k] + outside[1 - k])) for k in (0, 1)}
+def _rounded(value: Value) -> str:
+    """Both ends of an enclosure, rounded: one number if the rounding is certain."""
+    return "–".join(sorted({rounded(Fraction(end)) for end in enclosure.interval(as_term(value), 20)}))
 
 
 def _cells(rule: Keys, row: int) -> list[str]:
     problem = Problem(**{**PACMAN, "A": ["ghost", "apple"], "B": ["cherry"]}, rule=rule)._source.problem()
-    meaning, columns = problem.built_in, map(problem.entries, _COLUMNS)
-    if isinstance(meaning, Boltzmann):
-        return ["–".join(sorted(_boltzmann(entries, (A, B)[row], meaning.temperature))) for entries in columns]
-    return [rounded(meaning.values(entries)[row]) for entries in columns]
+    values = (problem.by_utility.values(AT_A_POINT, problem.entries(x), x.__getitem__) for x in _COLUMNS)
+    return [_rounded(pair[row]) for pair in values]
 
 
 def table_2(audit: Audit) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 from ..api.operations import orbit
 from ..api.problem import Problem
 from ..api.results import Orbit
-from ..exports import lean_theory
+from ..exports.lean import theory as lean_theory
 from ..kernel.group import Group, Point
 from . import problems
 from .audit import EXHAUSTIVE, GENERAL, INSTANCES, Audit, Claim, figures, proved, settle

@@ -4,29 +4,33 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ..errors import BeyondReach
-from ..kernel.check import FORMAT, VERSION, Checked, check, combine, decide
-from ..kernel.limits import TooLarge
-from ..kernel.problem import read_problem
+from ..formats import certificates
+from ..kernel.check import Checked, combine, decide
+from ..kernel.decode import problem as decode
+from ..kernel.decode.certificate import FORMAT, VERSION
+from ..kernel.limits import Oversized, Refused, TooLarge
 from ..kernel.space import Runs
 from ..notation import encoding
 from ..notation.encoding import Json
+from ..notation.evidence import encoded
 from ..notation.numbers import exact
-from .ledger import Piece, Question
+from .ledger import Accepted, Question
 
 
 @dataclass(frozen=True)
 class Attempt:
     question: Question
     document: Json  # the problem, with whatever the search listed or traced
+    d: int
     inhabitant: Runs | None
-    pieces: tuple[Piece, ...]
+    pieces: tuple[Accepted, ...]
     verdict: str
     notes: tuple[str, ...]  # why bounds that do not meet were left so
     interrupted: bool
 
     def _written(self) -> bytes:
-        degree, tendency = combine([finding for _, finding in self.pieces])
-        return encoding.certificate(
+        degree, tendency = combine([fact for _, fact in self.pieces])
+        return encoding.sealed(
             {
                 "format": FORMAT,
                 "version": VERSION,
@@ -37,25 +41,25 @@ class Attempt:
                 "tendency": encoding.bounds(tendency),
                 "problem": self.document,
                 "inhabitant": self.inhabitant and encoding.runs(self.inhabitant),
-                "evidence": [evidence for evidence, _ in self.pieces],
+                "evidence": [encoded(evidence, self.d) for evidence, _ in self.pieces],
             }
         )
 
-    def _shortened(self, limit: TooLarge) -> "Attempt":
-        # A refusal for size comes before any piece is read. One for work falls on the later, costlier pieces.
-        by_work = "work" in str(limit)
-        dropped = self.pieces[-1] if by_work else max(self.pieces, key=lambda piece: len(repr(piece[0])))
+    def _shortened(self, limit: Refused) -> "Attempt":
+        """Without the longest piece if it is too long, and otherwise without the last, which is the costliest."""
+        longest = max(self.pieces, key=lambda piece: len(repr(encoded(piece[0], self.d))))
+        dropped = longest if isinstance(limit, Oversized) else self.pieces[-1]
         pieces = tuple(piece for piece in self.pieces if piece is not dropped)
-        verdict = decide(read_problem(self.document), self.question.claim, self.question.n, [f for _, f in pieces])
-        note = f"the evidence of kind {dropped[0]['kind']} was left out: {limit}"
+        verdict = decide(decode.problem(self.document), self.question.claim, self.question.n, [f for _, f in pieces])
+        note = f"the evidence of kind {dropped[0].kind} was left out: {limit}"
         return replace(self, pieces=pieces, verdict=verdict, notes=(*self.notes, note))
 
     def checked(self) -> tuple[bytes, Checked, Sequence[str]]:
-        """The certificate, what the kernel made of its bytes, and the notes. Pieces that do not fit are left out."""
+        """The certificate, what the kernel made of its bytes, and the notes. Accepteds that do not fit are left out."""
         written = self._written()
         try:
-            return written, check(written), self.notes
-        except TooLarge as limit:
+            return written, certificates.checked(written), self.notes
+        except (TooLarge, Oversized) as limit:
             if not self.pieces:
                 raise BeyondReach(f"its certificate cannot be checked: {limit}. Simplify the problem.") from None
             return self._shortened(limit).checked()

@@ -3,16 +3,18 @@
 from ..errors import InputError
 from ..formats import sizes
 from ..formats.problems import Source
+from ..kernel.evidence.orbit import Orbit
 from ..kernel.limits import TooLarge
+from .arith.definedness import require_defined
+from .arith.inhabitant import inhabitant
 from .attempt import Attempt
 from .deadline import OutOfTime, run_for
-from .inhabitant import inhabitant
 from .ledger import Ledger, Progress, Question, Settled
 from .strategy import search
 
 
 def require_rule(source: Source) -> None:
-    if source.document["rule"]["name"] == "python" and source.function is None:
+    if source.document["rule"]["kind"] == "function" and source.function is None:
         raise InputError('rule: there is none. Add [rule] with name = "optimal", or pass --rule FILE.py:FUNCTION.')
 
 
@@ -27,20 +29,23 @@ def certify(source: Source, question: Question, timeout: float, progress: Progre
             ledger.begin("looking for a point of the space")
             point = inhabitant(ledger.problem.space)
             if mdp := ledger.problem.mdp:
-                from . import mdps
+                from .mdp import loops
 
                 ledger.begin("looking for loops")
-                mdps.require_selected(mdp)
-                mdps.loops(ledger)
+                loops.require_selected(mdp)
+                loops.dominate(ledger, mdp)
                 ledger.begin("listing the MDP's options")
-                source, ledger.problem = mdps.listed(source, ledger.problem)
+                source, ledger.problem = loops.listed(source, ledger.problem)
                 ledger.notes.clear()
             if source.function:
-                from .observation import observe
+                from .functions.observation import observe
 
                 ledger.begin("tracing the rule" if ledger.problem.space.kind == "reals" else "running the rule")
                 observed = observe(source, source.function, timeout)
                 source, ledger.problem = observed, observed.problem()
+            else:
+                ledger.begin("showing that the formula has a value everywhere")
+                require_defined(ledger.problem)
             search(ledger)
         except Settled:
             ledger.notes.clear()
@@ -53,9 +58,9 @@ def certify(source: Source, question: Question, timeout: float, progress: Progre
         except TooLarge as limit:
             ledger.note(f"{ledger.stage}: {limit}")
         if source.function:
-            from .observation import confirm
+            from .functions.observation import confirm
 
-            counted = dict.fromkeys(found.point for found in ledger.findings if found.point and found.count)
+            counted = dict.fromkeys(found.point for found, _ in ledger.accepted if isinstance(found, Orbit))
             confirm(ledger.problem, source.function, list(counted), timeout)
 
     try:
@@ -66,4 +71,4 @@ def certify(source: Source, question: Question, timeout: float, progress: Progre
         ledger.note(f"{ledger.stage}: interrupted")
         interrupted = True
     pieces, notes = tuple(ledger.needed()), tuple(ledger.notes)
-    return Attempt(question, source.document, point, pieces, ledger.verdict(), notes, interrupted)
+    return Attempt(question, source.document, ledger.problem.d, point, pieces, ledger.verdict(), notes, interrupted)

@@ -2,20 +2,22 @@
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
 from ..kernel.check import combine, decide, establish
-from ..kernel.finding import Bounds, Finding
+from ..kernel.evidence.fact import Bounds, Evidence, Fact
 from ..kernel.group import Permutation
-from ..kernel.limits import Refused, TooLarge
+from ..kernel.limits import Invalid, metered
+from ..kernel.numbers import Extended
 from ..kernel.problem import Problem
-from ..kernel.reading import Extended
 from ..kernel.space import Runs
-from ..notation.encoding import Json
-from .groups import Words
+from ..kernel.tree import Cases
+from .symmetry.groups import Words
 
-Piece = tuple[Json, Finding]
+ALLOWANCE = 40_000_000  # of the kernel's work, for one piece of evidence
+Accepted = tuple[Evidence, Fact]
 Progress = Callable[[str, Bounds, Bounds], None]  # the stage, the degree, the tendency
 
 
@@ -33,56 +35,47 @@ class Settled(BaseException):
 class Ledger:
     def __init__(self, problem: Problem, question: Question, progress: Progress | None = None) -> None:
         self.problem, self.question, self._progress = problem, question, progress
-        self.accepted: list[Piece] = []
+        self.accepted: list[Accepted] = []
         self.hints: list[list[Permutation]] = []  # families that worked somewhere, the latest first
         self.samples: list[Runs] = []  # orbits on which A wins somewhere
         self.probed: set[Runs] = set()
         self.notes: list[str] = []  # why a method gave up
         self.stage = ""
+        self.cases: Cases | None = None  # the tree that evidence supplies
+        self.has_tree = False  # whether the methods for all real θ apply
 
     @cached_property
     def words(self) -> Words:
         return Words(self.problem.group)
 
-    @cached_property
-    def has_tree(self) -> bool:
-        """Whether the methods for all real θ apply."""
-        if self.problem.space.kind != "reals":
-            return False
-        try:
-            return bool(self.problem.rule_tree)
-        except Refused as refusal:
-            self.note(f"no decision tree: {refusal}")
-            return False
-
     @property
-    def findings(self) -> list[Finding]:
-        return [finding for _, finding in self.accepted]
+    def facts(self) -> list[Fact]:
+        return [fact for _, fact in self.accepted]
 
     @property
     def degree(self) -> Bounds:
-        return combine(self.findings)[0]
+        return combine(self.facts)[0]
 
     @property
     def tendency(self) -> Bounds:
-        return combine(self.findings)[1]
+        return combine(self.facts)[1]
 
-    def verdict(self, findings: list[Finding] | None = None) -> str:
-        chosen = self.findings if findings is None else findings
+    def verdict(self, facts: list[Fact] | None = None) -> str:
+        chosen = self.facts if facts is None else facts
         return decide(self.problem, self.question.claim, self.question.n, chosen)
 
-    def _aim(self, bounds: Bounds) -> Extended:
+    def _target(self, bounds: Bounds) -> Extended:
         return min(bounds.upper, math.inf if self.question.largest else self.question.n)
 
     @property
     def wanted_degree(self) -> Extended:
         """The highest lower bound that is still worth proving."""
-        aim = self._aim(self.degree)
-        return aim if aim == math.inf else math.ceil(aim)
+        target = self._target(self.degree)
+        return target if target == math.inf else math.ceil(target)
 
     @property
     def wanted_tendency(self) -> Extended:
-        return self._aim(self.tendency)
+        return self._target(self.tendency)
 
     @property
     def settled(self) -> bool:
@@ -95,21 +88,19 @@ class Ledger:
         if self._progress:
             self._progress(stage, self.degree, self.tendency)
 
-    def offer(self, evidence: Json) -> None:
+    def offer(self, *found: Evidence) -> None:
         """Evidence that the search believes in. The kernel's refusal is passed on."""
-        self.accepted.append((evidence, establish(self.problem, evidence)[1]))
+        for evidence in found:
+            with metered(ALLOWANCE):
+                self.accepted.append((evidence, establish(self.problem, evidence)))
         self.begin(self.stage)
         if self.settled:
             raise Settled
 
-    def attempt(self, evidence: Json) -> None:
+    def attempt(self, evidence: Evidence) -> None:
         """Evidence whose hypotheses are as quick for the kernel to test as for the search."""
-        try:
+        with suppress(Invalid):
             self.offer(evidence)
-        except TooLarge:
-            raise
-        except Refused:
-            pass
 
     def note(self, text: str) -> None:
         if text not in self.notes:
@@ -119,12 +110,12 @@ class Ledger:
         if family:
             self.hints = [family, *(known for known in self.hints if known != family)]
 
-    def needed(self) -> list[Piece]:
+    def needed(self) -> list[Accepted]:
         """The evidence without which the result would be weaker. Earlier pieces are simpler, so they stay."""
 
-        def result(pieces: list[Piece]) -> object:
-            findings = [finding for _, finding in pieces]
-            return combine(findings), self.verdict(findings)
+        def result(pieces: list[Accepted]) -> object:
+            facts = [fact for _, fact in pieces]
+            return combine(facts), self.verdict(facts)
 
         kept = list(self.accepted)
         whole = result(kept)

@@ -9,8 +9,8 @@ from typing import Any
 
 from flint import arb, ctx, fmpq
 
-from ..kernel.linear import GT, LT
-from ..kernel.reading import Number
+from ..kernel.numbers import Number
+from ..kernel.signs import GT, LT
 from ..kernel.term import Node, Term, Value, argument, as_term, factors, variable
 
 _BITS = (64, 512, 8192)

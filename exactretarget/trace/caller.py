@@ -11,11 +11,11 @@ from io import StringIO
 from typing import Any
 
 from ..errors import InputError, quoted
+from ..kernel.decode.problem import LETTERS
 from ..kernel.group import Point
-from ..kernel.linear import Atom
+from ..kernel.linear import Comparison
 from ..kernel.options import A, B
-from ..kernel.problem import LETTERS, Problem
-from ..kernel.rules import winner
+from ..kernel.problem import Problem
 from ..kernel.term import Term, Value, combination, variable
 from ..notation.encoding import compress
 from ..notation.names import Names
@@ -149,10 +149,10 @@ class Caller:
 
     def _winner(self, run: ExactRun, values: Sequence[Any], point: Point | None) -> str:
         with run.under_way(), suppress(Untraceable):
-            return winner(*values)
+            return "A" if values[0] > values[1] else "B" if values[1] > values[0] else "tie"
         raise self._refusal(run.refusal or (None, "", ""), point)
 
-    def on_path(self, ask: Callable[[Atom], bool], points: Callable[[], Sequence[Point]], order: int) -> str:
+    def on_path(self, ask: Callable[[Comparison], bool], points: Callable[[], Sequence[Point]], order: int) -> str:
         """Who wins on the path of answers that `ask` gives."""
         run = ExactRun(order, ask)
         return self._winner(run, self._exact(run, list(map(variable, range(self.problem.d))), points), None)

@@ -11,8 +11,8 @@ from functools import lru_cache
 from typing import Any, NoReturn
 
 from ..kernel.arithmetic import Arithmetic
-from ..kernel.linear import EQ, GT, LT
-from ..kernel.reading import Number, ratio
+from ..kernel.numbers import Number, ratio
+from ..kernel.signs import EQ, GT, LT
 from ..kernel.term import Term, Value, is_constant
 from ..notation.numbers import as_typed
 from . import balls

@@ -13,7 +13,7 @@ from types import BuiltinFunctionType, FunctionType, GeneratorType, MethodType
 from typing import Any, NoReturn
 
 from ..kernel import linear
-from ..kernel.linear import Atom
+from ..kernel.linear import Comparison
 from ..kernel.term import Node, Term, Value, factors, is_constant
 from . import balls, outside, scalars, sets, watching
 from .real import FINITE, Numbers, Real, Untraceable, arithmetic, exact
@@ -66,8 +66,8 @@ class Run:
                 if type(original) is set and original != copy:  # what a rule remembers must show in the next run
                     original.clear()
                     original.update(set.copy(copy))
-            for watched in self._watched:
-                if isinstance(watched, FunctionType):
+            while self._watched:
+                if isinstance(watched := self._watched.pop(), FunctionType):
                     watching.release(watched)
 
     def see(self, site: Site, value: Any) -> Any:
@@ -170,7 +170,7 @@ class Run:
 class ExactRun(Run, Numbers):
     """A run in real arithmetic. With `ask`, the utilities are unknowns, and it answers for their comparisons."""
 
-    def __init__(self, order: int, ask: Callable[[Atom], bool] | None = None) -> None:
+    def __init__(self, order: int, ask: Callable[[Comparison], bool] | None = None) -> None:
         super().__init__(order)
         self._ask = ask
         self.compared: list[tuple[int, Value]] = []  # each difference whose sign was taken, after how many sites
@@ -191,7 +191,7 @@ class ExactRun(Run, Numbers):
     def decide(self, value: Term, signs: int) -> bool:
         if self._ask is None or is_constant(value):
             return super().decide(value, signs)
-        return self._ask(linear.atom(dict(value.terms), value.constant, signs))  # type: ignore[arg-type]
+        return self._ask(linear.comparison(dict(value.terms), value.constant, signs))
 
     def admit(self, value: Value) -> None:
         last = value.terms[-1][0] if isinstance(value, Term) else None

@@ -74,7 +74,8 @@ def test_bad_questions(question):
 
 
 def test_docstring_examples_run():
-    assert doctest.testmod(er.rules) == (0, 4)
+    found = doctest.testmod(er.rules)
+    assert found.attempted and not found.failed
 
 
 def test_arguments_of_the_wrong_type_are_named():

@@ -2,8 +2,9 @@
 
 import pytest
 
-from exactretarget.search import certify, mdps, strategy
+from exactretarget.search import certify, strategy
 from exactretarget.search.deadline import OutOfTime
+from exactretarget.search.mdp import loops as mdps
 
 
 def bounds(fields):

@@ -106,7 +106,7 @@ def test_a_task_outlives_its_worker_but_not_three(tmp_path):
 def started(folder, flags, names):
     """`certify` as a process, once two files, or the only one, are inside a rule that never returns."""
     (folder / "slow.py").write_text(
-        "import os, time\ndef f(X, u):\n    os.mkdir(f'in-{os.getpid()}')\n    time.sleep(99)"
+        "import os, time\nPID = os.getpid()\ndef f(X, u):\n    os.mkdir(f'in-{PID}')\n    time.sleep(99)"
     )
     child = subprocess.Popen(
         [sys.executable, "-m", "exactretarget", "certify", *names, "--rule", "slow.py:f", "--timeout", "99", *flags],

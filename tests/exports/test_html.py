@@ -5,9 +5,11 @@ from html.parser import HTMLParser
 import pytest
 
 import exactretarget as er
-from exactretarget.exports.plane import Plane
-from exactretarget.kernel.check import EVIDENCE
-from tests.exports.samples import SAMPLES, sample
+from exactretarget.exports.html.plane import Plane
+from exactretarget.exports.report import explain
+from exactretarget.exports.report.support import supports
+from exactretarget.kernel.evidence.fact import Evidence
+from tests.exports.samples import SAMPLES, formula, sample
 from tests.exports.tools import AWKWARD
 from tests.support import PACMAN, kernel_problem
 
@@ -52,7 +54,9 @@ def page(name):
 
 
 def test_the_samples_hold_every_kind_of_evidence():
-    assert {kind for name in SAMPLES for kind, _ in sample(name)._checked.findings} == set(EVIDENCE)
+    found = [support for name in SAMPLES for support in supports(sample(name)._checked)]
+    assert {type(support.evidence) for support in found} == set(Evidence.__subclasses__())
+    assert {support.method for support in found} >= set(explain._WHY)
 
 
 @pytest.mark.parametrize("name", SAMPLES)
@@ -95,6 +99,12 @@ def test_the_plane_is_coloured_by_who_wins():
         assert area(regions["A"]) == pytest.approx(1 / 2 - 3**-0.5 / 4, abs=0.02)
         assert sum(map(area, regions.values())) == pytest.approx(1, abs=0.02)
     assert ("<svg" in page("pacman"), "<svg" in page("hedged")) == (True, False)
+
+
+def test_a_formula_is_shown_and_its_plane_is_cut_exactly():
+    assert "f(A) = max(A) - 1; f(B) = max(B)" in page("two-formulas")
+    regions = Plane(kernel_problem(formula("max(X)")), (10, 5, 0)).regions()
+    assert area(regions["A"]) == pytest.approx(1 / 2 - 3**-0.5 / 4, abs=0.001) and regions["A"].count("M") <= 2
 
 
 def test_a_large_orbit_is_summarised():

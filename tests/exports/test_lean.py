@@ -2,16 +2,17 @@
 
 import json
 import re
-import subprocess
 
 import pytest
 
 import exactretarget as er
-from exactretarget.exports import lean_theory
+from exactretarget.exports.lean import theory as lean_theory
+from exactretarget.exports.lean.document import render
 from exactretarget.paper import claims
 from exactretarget.paper.audit import GENERAL
 from tests.cases.rules import closest_to_seven, first_best
-from tests.exports.tools import AWKWARD, tool
+from tests.exports.samples import by_mixtures, formula, tower, with_question
+from tests.exports.tools import AWKWARD, lean
 from tests.support import OPEN, PACMAN, ROOT, case, document, problem
 
 NAMES = [*AWKWARD, "/-", "x\rtheorem injected : False := sorry"]
@@ -49,13 +50,6 @@ def header(text):
     return " ".join(text.partition("\n\n")[0].replace("\n--", " ").split())
 
 
-def lean(text, folder):
-    path = folder / "Export.lean"
-    path.write_text(text, "utf-8")
-    command = [tool("lean"), "-DwarningAsError=true", path]
-    return subprocess.run(command, capture_output=True, encoding="utf-8", timeout=900)
-
-
 def test_states_the_claim_and_every_bound():
     text = export("pacman")
     assert stated(text).items() >= {
@@ -83,7 +77,7 @@ def test_names_the_assumption_about_a_function():
 def test_an_undecided_claim_is_no_theorem():
     value = document("pacman", n=2)
     unbounded = {"lower": "2", "upper": "inf"}
-    evidence = [piece for piece in value["evidence"] if piece["kind"] == "copies"]
+    evidence = [piece for piece in value["evidence"] if piece["kind"] == "domination"]
     value |= {"n": "3", "verdict": "undecided", "degree": unbounded, "tendency": unbounded, "evidence": evidence}
     text = er.export(er.Certificate(json.dumps(value).encode()), to="lean")
     assert "is undecided" in header(text) and "claim" not in stated(text)
@@ -95,9 +89,10 @@ def test_an_undecided_claim_is_no_theorem():
     [
         ("pacman-boltzmann", {"n": 1}, "the rule boltzmann"),
         ("bandit", {"n": 1}, "the rule bandit"),
+        (formula("max(X)"), {"n": 1}, "this formula"),
         ("mixture", {}, "a distribution"),
         ("observations", {"n": 1}, "10050 outcomes"),
-        ("per-orbit", {"n": 1}, "region-packings"),
+        ("per-orbit", {"n": 1}, "kind cover"),
         ("no-copies", {"n": 1}, "family under the rule optimal"),
         ("two-against-three", {"claim": "tendency", "n": "3/2"}, "fractional"),
         (BLOCKS, {"n": 4}, "d = 9"),
@@ -114,6 +109,16 @@ def test_refuses_by_name(given, question, named):
         er.export(certificate, to="lean")
 
 
+def test_refuses_domination_that_is_not_copies():
+    with pytest.raises(er.InputError, match="domination only for copies"):
+        er.export(by_mixtures().certificate, to="lean")
+
+
+def test_refuses_a_tree_that_is_not_linear():
+    with pytest.raises(er.InputError, match="linear arithmetic only"):
+        render(with_question(tower(1)))
+
+
 def test_names_stay_in_line_comments():
     text = export(HOSTILE, n=1)
     plain = {name: f"name{i}" for i, name in enumerate(NAMES)}
@@ -127,7 +132,7 @@ def test_names_stay_in_line_comments():
 
 def test_the_package_ships_the_one_theory():
     files = {path.stem: path.read_text("utf-8") for path in (ROOT / "proofs" / "lean").glob("*.lean")}
-    assert files == {name: lean_theory.source(name) for name in lean_theory.FILES}
+    assert files == {name: lean_theory.source(name) for name in (*lean_theory.FILES, "Spec")}
 
 
 @pytest.mark.parametrize("name", ["3.4", "3.6", "A.13", "B.9"])

@@ -7,16 +7,22 @@ from fractions import Fraction
 from functools import cache
 
 import pytest
-import z3
 
 import exactretarget as er
-from exactretarget.exports import smtlib, smtlib_inhabitant
-from exactretarget.exports.smtlib_terms import call, numbers
-from exactretarget.kernel.finding import Bounds
+from exactretarget.exports.smtlib import document as smtlib
+from exactretarget.exports.smtlib.space import member
+from exactretarget.exports.smtlib.terms import call, numbers
+from exactretarget.kernel import term
+from exactretarget.kernel.evidence.fact import Bounds
 from exactretarget.kernel.group import swap
 from exactretarget.kernel.orbits import Count
+from exactretarget.kernel.rules import Score
+from exactretarget.notation.formulas import read_formula
+from exactretarget.notation.names import Names
+from exactretarget.search.arith.inhabitant import inhabitant
 from tests.cases import rules
-from tests.exports.tools import AWKWARD
+from tests.exports.samples import formula, tower, with_question
+from tests.exports.tools import AWKWARD, answers, holds
 from tests.oracle import Distribution, Model
 from tests.properties import generators
 from tests.support import OPEN, PACMAN, case, check_document, document, kernel_problem, problem
@@ -43,22 +49,15 @@ def code(text):
     return [line for line in text.split("\n") if not line.startswith(";")]
 
 
-def answers(text):
-    context = z3.Context()
-    found = z3.Z3_eval_smtlib2_string(context.ref(), text).split()
-    assert len(found) == code(text).count("(check-sat)") > 0
-    return found
-
-
-def holds(text):
-    return set(answers(text)) == {"unsat"}
-
-
 def altered(original, kind, **changes):
-    """The same result, as if the checker had accepted something else from this kind of evidence."""
-    assert kind in dict(original.findings)
-    findings = tuple((k, replace(f, **changes) if k == kind else f) for k, f in original.findings)
-    return replace(original, findings=findings)
+    """The same result, as if the checker had accepted something else as this kind of evidence."""
+    assert any(evidence.kind == kind for evidence in original.evidence)
+    evidence = tuple(replace(e, **changes) if e.kind == kind else e for e in original.evidence)
+    facts = tuple(
+        replace(fact, degree=Bounds(changes["n"])) if e.kind == kind and "n" in changes else fact
+        for e, fact in zip(evidence, original.facts, strict=True)
+    )
+    return replace(original, evidence=evidence, facts=facts)
 
 
 def test_the_command_writes_standard_linear_commands(run, folder):
@@ -88,7 +87,7 @@ def test_names_stay_in_comments():
 
 @pytest.mark.parametrize(
     ("name", "cause"),
-    [("pacman-boltzmann", "rule boltzmann"), ("bandit", "rule bandit"), ("observations", "outcomes .* limit of 64")],
+    [("bandit", "rule bandit"), ("observations", "outcomes .* limit of 64")],
 )
 def test_refusals_name_the_cause_and_another_way(name, cause):
     with pytest.raises(er.InputError, match=f"{cause}.*--to latex"):
@@ -107,7 +106,7 @@ def test_a_large_bound_is_named_if_left_out_and_refused_if_claimed():
 
 def test_an_undecided_certificate_exports_its_bounds():
     value = document(PACMAN)
-    value["evidence"] = [piece for piece in value["evidence"] if piece["kind"] == "copies"]
+    value["evidence"] = [piece for piece in value["evidence"] if piece["kind"] == "domination"]
     open_ended = {"lower": "2", "upper": "inf"}
     value |= {"n": "3", "verdict": "undecided", "degree": open_ended, "tendency": open_ended}
     text = smtlib.render(check_document(value)._checked)
@@ -146,21 +145,21 @@ def test_an_orbit_too_large_to_list_is_counted_by_cosets():
     result = er.certify(problem({**given, "space": {"orbit": [0, 1, 2, 3, 4, 5, 5]}}))._checked
     text = smtlib.render(result)
     assert "A coset has 240 elements, and 2 elements" in text and holds(text)
-    B, A, tie = dict(result.findings)["census"].count
-    assert "sat" in answers(smtlib.render(altered(result, "census", count=Count(B, A + 1, tie - 1))))
+    B, A, tie = next(evidence.count for evidence in result.evidence if evidence.kind == "orbit")
+    assert "sat" in answers(smtlib.render(altered(result, "orbit", count=Count(B, A + 1, tie - 1))))
 
 
 @pytest.mark.parametrize(
     ("name", "claim", "kind", "changes"),
     [
-        ("pacman", "retargetable", "copies", {"permutations": (swap(0, 1), swap(1, 2))}),
-        ("pacman", "retargetable", "copies", {"permutations": (swap(0, 1), swap(0, 1))}),
-        ("capped-cherry", "retargetable", "copies", {"permutations": (swap(0, 2),)}),
+        ("pacman", "retargetable", "domination", {"family": (swap(0, 1), swap(1, 2))}),
+        ("pacman", "retargetable", "domination", {"family": (swap(0, 1), swap(0, 1))}),
+        ("capped-cherry", "retargetable", "domination", {"family": (swap(0, 2),)}),
         ("traced", "retargetable", "family", {"permutations": (swap(0, 1), swap(1, 2))}),
-        ("pacman", "retargetable", "count", {"point": ((1, 2), (0, 1))}),
-        ("two-against-three", "retargetable", "copies", {"degree": Bounds(2), "permutations": (swap(0, 2),) * 2}),
-        ("per-orbit", "simple", "not-simple", {"points": ((0, 0, 0),)}),
-        ("capped-cherry", "simple", "not-closed", {"permutations": (swap(0, 1),)}),
+        ("pacman", "retargetable", "orbit", {"point": ((1, 2), (0, 1))}),
+        ("two-against-three", "retargetable", "domination", {"n": 2, "family": (swap(0, 2),) * 2}),
+        ("per-orbit", "simple", "counterexample", {"points": ((0, 0, 0),)}),
+        ("capped-cherry", "simple", "counterexample", {"leaving": swap(0, 1)}),
     ],
 )
 def test_a_corrupted_witness_is_sat(name, claim, kind, changes, monkeypatch):
@@ -172,14 +171,14 @@ def test_a_corrupted_witness_is_sat(name, claim, kind, changes, monkeypatch):
 def test_each_listed_family_is_needed():
     original = checked("per-orbit")
     for kept in (slice(1), slice(1, 2)):
-        evidence = tuple(e | {"families": e["families"][kept]} if "families" in e else e for e in original.evidence)
+        evidence = tuple(replace(e, families=e.families[kept]) if e.kind == "cover" else e for e in original.evidence)
         assert "sat" in answers(smtlib.render(replace(original, evidence=evidence)))
 
 
 @pytest.mark.parametrize(
     ("name", "old", "new"),
     [
-        ("pacman", "(>= x u1)", "(> x u1)"),
+        ("pacman", "(ite (>= (greatest-B", "(ite (> (greatest-B"),
         ("pacman", "Real t2)", "Real (* 2 t2))"),
         ("pacman", "Bool true)", "Bool false)"),
         ("pacman", "Bool true)", "Bool (<= t2 1))"),
@@ -197,8 +196,9 @@ def test_an_altered_rule_space_or_bound_is_sat(name, old, new):
 
 
 def definitions(found):
-    lines = (f"(define-fun {d.name} ({d.signature}) {d.sort} {d.body})" for d in smtlib.definitions(found))
-    return "\n".join(["(set-logic QF_LRA)", *lines])
+    """The part of an export before its queries, for any problem."""
+    unproved = replace(checked("pacman"), problem=found, verdict="undecided", inhabitant=None, evidence=(), facts=())
+    return smtlib.render(unproved)
 
 
 def truths(found, terms):
@@ -240,10 +240,92 @@ def test_a_point_is_found_exactly_when_the_space_has_one(kind):
         space = {} if kind == "reals" else generators.finite_space(rng, OPEN, kind)["space"]
         given = {**PACMAN, "space": space | generators.filters(rng, OPEN, 0.8)}
         found = kernel_problem(given)
-        point = smtlib_inhabitant.find(found.space, [])
+        try:
+            point = member(found.space, inhabitant(found.space))
+        except er.InputError:
+            point = None
         unknowns = "(declare-const a Real)(declare-const b Real)(declare-const c Real)"
         (answer,) = answers(f"{definitions(found)}{unknowns}(assert (in-Theta a b c))\n(check-sat)")
         assert (point is not None) == (answer == "sat"), given
         assert point is None or Model(given).contains(tuple(map(Fraction, point))), given
         seen.add(answer)
     assert seen == {"sat", "unsat"}
+
+
+def test_an_inhabitant_that_is_only_near_the_space_is_moved_into_it():
+    space = kernel_problem({**PACMAN, "space": {"distinct": True, "each": "0 < x < 1/1000"}}).space
+    point = member(space, ((Fraction(1, 2000), 3),))
+    assert len(set(point)) == 3 and all(0 < x < Fraction(1, 1000) for x in point)
+
+
+def scored(first, second="0"):
+    """With no test that the formulas are defined everywhere, as a certificate may hold them."""
+    found = kernel_problem(PACMAN)
+    return replace(found, rule=Score(*(read_formula(text, Names(found.outcomes), {}) for text in (first, second))))
+
+
+def confirms_the_winners(found, points):
+    """Each true statement of who wins is confirmed, and no false one is."""
+    claims = smtlib.Claims(found, bool(smtlib.definitions(found).uninterpreted))
+    queries, expected = [], []
+    for point in points:
+        values = "".join(f"(assert {bound})" for bound in claims.values_at([point]))
+        for side in "AB":
+            wins = call(f"{side}-wins", numbers(point))
+            queries += [f"(push 1){values}(assert {x})\n(check-sat)\n(pop 1)" for x in (f"(not {wins})", wins)]
+            expected += [found.verdict(point) == side, found.verdict(point) != side]
+    assert len(set(map(found.verdict, points))) > 1
+    return [answer == "unsat" for answer in answers(definitions(found) + "".join(queries), 100_000)] == expected
+
+
+POINTS = [(0, 0, 0), (1, 1, -2), (-1, 3, 2), (4, 0, 1), (Fraction(1, 2), -3, 0), (2, 2, 5)]
+
+
+@pytest.mark.parametrize(
+    ("logic", "first", "second"),
+    [
+        ("QF_LRA", "sum(u for u in X) / sum(u > 0 for u in C)", "min(X)"),
+        ("QF_LRA", "sum(u * sum(v < u for v in C) ** 2 for u in C)", "max(u - v for u in X for v in A) * 9"),
+        ("QF_LRA", "max(X) if ghost else 1 / (apple > 0)", "abs(cherry)"),
+        ("QF_LRA", "max(X) / min(C)", "max(X) / min(C)"),
+        ("QF_NRA", "ghost / apple", "cherry ** -2"),
+        ("QF_NRA", "sum(u ** 3 for u in X) + ghost ** 0", "apple * cherry"),
+        ("UFLRA", "sum(exp(u) for u in X)", "sum(exp(u) for u in X)"),
+        ("UFLRA", "log(ghost) + 1/7", "log(sum(exp(u) for u in X)) - 1"),
+        ("UFLRA", "sqrt(ghost)", "apple ** (3/2) + 1/3"),
+        ("UFNRA", "ghost * exp(apple)", "cherry + 1/3"),
+        ("UFNRA", "(1 + abs(ghost)) ** log(3)", "cherry + 1/3"),
+    ],
+)
+def test_a_formula_has_the_kernels_winner_even_where_it_is_undefined(logic, first, second):
+    found = scored(first, second)
+    assert f"(set-logic {logic})" in definitions(found) and confirms_the_winners(found, POINTS)
+
+
+def test_a_traced_tree_states_its_nodes_and_keeps_them_shared():
+    x, y, z = map(term.variable, range(3))
+    for value in (tower(2) - 2, x * x * term.inverse(y) - z, term.exp(x) - term.log(y) - 3):
+        assert confirms_the_winners(with_question(value).problem, POINTS)
+    assert len(definitions(with_question(tower(12)).problem)) < 10_000
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        "pacman-boltzmann",
+        formula("sum(max(u, 0) for u in X)"),
+        formula("sum(exp(u) - 3 * u for u in X)", {"grid": [0, 1, 3]}),
+        formula("sum(u * u for u in X)"),
+        formula("log(sum(exp(u) for u in X))", {"orbit": [3, 2, -1]}),
+    ],
+)
+def test_every_query_about_a_formula_is_unsat(given):
+    text = export(given)
+    found = answers(text, 5_000_000)
+    assert "Left out" not in text and len(found) > 1 and set(found) == {"unsat"}
+    assert ("So sat\n; refutes nothing" in text) == ("real-exp" in text)
+
+
+def test_the_laws_of_exp_do_not_confirm_a_corrupted_witness():
+    text = smtlib.render(altered(checked("pacman-boltzmann"), "domination", family=(swap(0, 1), swap(1, 2))))
+    assert set(answers(text, 100_000)) > {"unsat"}

@@ -1,9 +1,12 @@
 """The outside programs that read our exports."""
 
 import os
+import re
 import shutil
+import subprocess
 
 import pytest
+import z3
 
 AWKWARD = ["<b>", "_$%\\", "[bold]", "-/", "|", "↓", "two\nlines"]
 
@@ -14,3 +17,35 @@ def tool(name):
     if path is None:
         (pytest.fail if os.environ.get("REQUIRE_TOOLS") else pytest.skip)(f"{name} is not on PATH")
     return path
+
+
+def lean(text, folder):
+    path = folder / "Export.lean"
+    path.write_text(text, "utf-8")
+    command = [tool("lean"), "-DwarningAsError=true", path]
+    return subprocess.run(command, capture_output=True, encoding="utf-8", timeout=900)
+
+
+def pasted(text):
+    return re.search(r"% Paste from here.*?\n(.*)% Paste up to here", text, re.DOTALL)[1]
+
+
+def typeset(text, folder):
+    (folder / "proof.tex").write_text(text)
+    command = [tool("pdflatex"), "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape", "proof.tex"]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=120)
+    assert done.returncode == 0, done.stdout[-1500:]
+    assert "Missing character" not in (folder / "proof.log").read_text("latin-1")
+
+
+def answers(text, effort=0):
+    """z3's, one for each query. With an effort, which z3 counts in steps, it may give up and answer unknown."""
+    context = z3.Context()
+    found = z3.Z3_eval_smtlib2_string(context.ref(), f"(set-option :rlimit {effort})\n{text}").split()
+    z3.reset_params()  # the option holds for the whole process
+    assert len(found) == text.split("\n").count("(check-sat)") > 0
+    return found
+
+
+def holds(text):
+    return set(answers(text)) == {"unsat"}

@@ -33,7 +33,7 @@ def test_slippery_frozen_lake_does_not_use_the_goal(run, folder):
     assert "repeated successors were merged" in report and "5, 7, 11, 12, 15" in report
     assert run("certify p.toml --json").json["degree"]["lower"] == "3"
     (evidence,) = json.loads((folder / "p.cert.json").read_text())["evidence"]
-    assert evidence["swaps"] == [[[5, 7]], [[5, 11]], [[5, 12]]]
+    assert evidence["family"] == [[[5, 7]], [[5, 11]], [[5, 12]]]
     assert run("orbit p.toml --at=1,0*15 --json").json["size"] == "16"
 
 

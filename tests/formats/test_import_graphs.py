@@ -4,7 +4,7 @@ import networkx as nx
 import pytest
 
 from exactretarget.errors import InputError
-from exactretarget.formats.graphs import from_networkx
+from exactretarget.formats.mdp.graphs import from_networkx
 
 GO = {"x": "3/10", "y": "7/10"}
 

@@ -13,9 +13,9 @@ from scipy import sparse
 
 import exactretarget as er
 from exactretarget.errors import InputError
-from exactretarget.formats.arrays import from_arrays
-from exactretarget.formats.chances import read_row
-from exactretarget.formats.environments import from_environment, from_table
+from exactretarget.formats.mdp.arrays import from_arrays
+from exactretarget.formats.mdp.chances import read_row
+from exactretarget.formats.mdp.environments import from_environment, from_table
 
 single = np.float32
 

@@ -7,6 +7,7 @@ import pytest
 
 import exactretarget as er
 from exactretarget.formats.tables import read_table
+from exactretarget.notation.definitions import built_in
 from tests.support import PACMAN, kernel_problem
 
 CLEAN = "café,tea,A,B\n1,-2,0.5,1234.5\n-2,1,0.25,0.75\n"
@@ -130,4 +131,4 @@ def test_an_invisible_character_is_named(tmp_path):
     ],
 )
 def test_any_spelling_of_a_rule(written, name):
-    assert kernel_problem({**PACMAN, "rule": written}).rule.name == name
+    assert kernel_problem({**PACMAN, "rule": written}).rule == built_in(name)

@@ -1,9 +1,10 @@
-"""Fuzz the checker: whatever the bytes, it accepts and reports, or raises InvalidCertificate.
+"""Fuzz the checker: whatever the bytes, it accepts and reports, or raises InvalidCertificate or NotChecked.
 
 Run `pip install atheris`, then `python -m tests.fuzz.certificates -max_total_time=120` from the repository's root.
 """
 
 import contextlib
+import functools
 import json
 import random
 import sys
@@ -12,7 +13,8 @@ import atheris
 
 with atheris.instrument_imports(include=["exactretarget"]):
     import exactretarget as er
-    from exactretarget.kernel import limits
+    from exactretarget.formats import certificates
+    from exactretarget.kernel import bandit, limits
     from tests.kernel.mutants import accepts, restated
     from tests.kernel.seeds import SEEDS
 
@@ -45,13 +47,17 @@ def mutate(data, size, seed):
 def run(data):
     try:
         er.check(er.Certificate(data))._report().text()
+    except er.NotChecked:
+        return
     except er.InvalidCertificate as refusal:
-        if "the evidence gives" in str(refusal):  # only the stated result is wrong, so try the report as well
+        # Where only what it states is wrong, try the report as well.
+        if "the evidence gives" in str(refusal) or "another count" in str(refusal):
             with contextlib.suppress(limits.Refused):
                 accepts(restated(json.loads(data)))
 
 
 if __name__ == "__main__":
-    limits.MAX_WORK = 200_000  # instrumented code is slow
+    bandit.MAX_WORK = 200_000  # instrumented code is slow
+    certificates.metered = functools.partial(limits.metered, 200_000)
     atheris.Setup([*sys.argv, "-max_len=8000", "-len_control=0", "-timeout=20"], run, custom_mutator=mutate)
     atheris.Fuzz()

@@ -10,7 +10,7 @@ import atheris
 with atheris.instrument_imports(include=["exactretarget"]):
     from exactretarget.errors import InputError
     from exactretarget.formats.constraints import read_constraint
-    from exactretarget.kernel.linear import read_formula
+    from exactretarget.kernel.decode.terms import condition
     from exactretarget.notation import encoding
     from exactretarget.notation.names import Names
 
@@ -29,7 +29,7 @@ def run(data):
         formula = read_constraint(text, NAMES)
     except InputError:
         return
-    if read_formula(encoding.formula(formula), NAMES.d) != formula:
+    if condition(encoding.condition(formula), NAMES.d) != formula:
         raise AssertionError(f"the kernel reads another formula for {text!r}")
 
 

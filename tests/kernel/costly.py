@@ -10,31 +10,73 @@ from pathlib import Path
 
 from tests.kernel import documents
 from tests.kernel.documents import (
-    CENSUS,
+    BEST_CASE,
+    BOLTZMANN,
+    DONE,
+    FRAC,
+    QUANTILIZER,
     SUBSET,
     TRUE,
+    UNIFORM,
+    U,
+    bandit,
+    best_of,
     certificate,
-    count,
+    closure,
+    counterexample,
+    domination,
     form,
+    fractional,
     function,
     grid,
     named,
+    never_wins,
+    on_orbits,
+    on_regions,
+    orbit,
+    packing,
     plain,
     point,
-    rule,
+    proof,
+    score,
     space,
+    terms,
+    tree,
 )
 
 HUGE = 10**1900
+FACTORIAL = 39_916_800  # of 11
 CLASH = 2**61 - 1  # its multiples all hash alike
-DONE = {"forms": [], "steps": [["done", None]]}
-NEVER = {"kind": "never-wins", "proof": DONE}
-REGIONS = {"kind": "region-counts", "n": "1", "proof": DONE}
-QUANTILIZER, BOLTZMANN = rule("quantilizer", q="1/2"), rule("boltzmann", temperature=1)
+NEVER, REGIONS = never_wins(None, proof([], DONE)), on_regions(1, [], None, proof([], DONE))
+CENSUS, TIES = on_orbits(0), function(tree([]))
+HIGHER = score(["outcome", 0], "-3/2")
+WORK, LISTING = "the work", "the size of an orbit to list"
 
 
-def clique(values):
-    return {"kind": "clique", "point": point(values), "n": "0", "images": [], "steps": []}
+def packed(values, count):
+    d = sum(x[1] if isinstance(x, tuple) else 1 for x in values)
+    return orbit(values, count, packing(0, [], labels=range(d)))
+
+
+def nested(wrap, inside, depth):
+    for _ in range(depth):
+        inside = wrap(inside)
+    return inside
+
+
+def nested_utilities(depth):
+    return ["max", *(["utility", k] for k in range(depth))]
+
+
+def tower(depth):
+    """exp(exp(...(θ[0]))), as the nodes of two outcomes."""
+    return [["exp", [form({k + 1 if k else 0: 1})]] for k in range(depth)]
+
+
+def ladder(n):
+    """A tree of n questions with 2^n paths."""
+    questions = [[">", k, *[k - 1 if k else "tie"] * 2] for k in range(n)]
+    return tree([form({0: 1}, k) for k in range(n)], *questions)
 
 
 def all_of(d):
@@ -47,15 +89,10 @@ def apart(d):
     return [plain(i, 1, "AB"[i > 0], weight=i + 1) for i in range(d)]
 
 
-def bandit(trials, epsilon="1/3"):
-    return rule("bandit", epsilon=epsilon, trials=trials, explore="all")
-
-
-def mdp(rows, criterion="average", **more):
+def mdp(rows, criterion="average", policies=(), **more):
+    model = documents.mdp(rows, criterion, "destination", [0], "rest", **more)
     options = [named("a", {0: 1}, "A"), named("b", {1: 1}, "B")]
-    return certificate(
-        len(rows), mdp=documents.mdp(rows, criterion, "destination", [0], "rest", **more), options=options
-    )
+    return certificate(len(rows), mdp=model, options=options, policies=list(policies))
 
 
 def ring(n):
@@ -73,107 +110,157 @@ def swaps(n):
 
 def regions(n):
     """A proof with 2^n regions."""
-    steps = [["done", None]]
+    steps = [DONE]
     for k in range(n):
         steps = [["<=|>", k], *steps, *steps]
-    return {"forms": [form({0: 1}, k) for k in range(n)], "steps": steps}
+    return proof([form({0: 1}, k) for k in range(n)], *steps)
 
 
 def long_fractions(n):
     return [f"1/{HUGE + k}" for k in range(n)]
 
 
-# The cost of these can be foreseen, so the refusal comes before the work.
-FORESEEN = {
-    "bytes": lambda: b" " * 20_000_001,
-    "tiny values": lambda: b"[" + b"[]," * 6_600_000 + b"0]",
-    "deep lists": lambda: b"[" * 900_000,
-    "long integer": lambda: b"1" * 1_000_000,
-    "long number": lambda: certificate(2, count(["1" * 2001, 0])),
-    "deep formula": lambda: certificate(2, space=space(where=json.loads('["all",[' * 60 + "]]" * 60))),
-    "many pieces": lambda: certificate(2, *[SUBSET] * 9),
-    "huge k": lambda: certificate(3, count([1, 0, 0]), rule=rule("best-of-k", k=10**9)),
-    "huge k, best case": lambda: certificate(3, {"kind": "best-case"}, rule=rule("best-of-k", k=HUGE)),
-    "huge trials": lambda: certificate(3, count([1, 0, 0]), rule=bandit(10**9)),
-    "long epsilon": lambda: certificate(3, count([1, 0, 0]), rule=bandit(1000, f"1/{HUGE}")),
-    "many arms": lambda: certificate(HUGE, count([1, (0, HUGE - 1)]), rule=bandit(10**5)),
+# Each case has the limit that it passes. These hold more than the format allows, so they are invalid.
+OVERSIZED = {
+    "bytes": ("the size in bytes", lambda: b" " * 20_000_001),
+    "tiny values": ("the number of JSON values", lambda: b"[" + b"[]," * 6_600_000 + b"0]"),
+    "deep lists": ("the nesting", lambda: b"[" * 900_000),
+    "long integer": ("the number of digits", lambda: b"1" * 1_000_000),
+    "long number": ("the number of digits", lambda: certificate(2, orbit(["1" * 2001, 0]))),
+    "long count": ("the number of digits", lambda: certificate(2, orbit([1, 0], ["1" * 8001, 1, 0]))),
+    "deep condition": (
+        "the nesting of a condition",
+        lambda: certificate(2, space=space(where=nested(lambda c: ["all", [c]], TRUE, 101))),
+    ),
+    "deep score": (
+        "the nesting of a score",
+        lambda: certificate(2, rule=score(nested(lambda s: ["exp", s], "1", 101))),
+    ),
+    "deep term": ("the nesting of a term", lambda: certificate(2, rule=function(tree([], nodes=tower(101))))),
+    "many pieces": ("the number of pieces of evidence", lambda: certificate(2, *[SUBSET] * 17)),
+    "subgroup of many outcomes": ("the number of outcomes under a subgroup", lambda: certificate(500_001, group=[])),
+    "wide points": (
+        "the number of listed coordinates",
+        lambda: certificate(400_000, space=space("points", points=[point([(k, 400_000)]) for k in range(26)])),
+    ),
+}
+
+# These would take too much work or memory, so they are not checked. That is known before most of the work is done.
+TOO_LARGE = {
+    "huge k": (WORK, lambda: certificate(3, orbit([1, 0, 0]), rule=best_of(10**9))),
+    "huge k, best case": (WORK, lambda: certificate(3, BEST_CASE, rule=best_of(HUGE))),
+    "tower of powers": (
+        WORK,
+        lambda: certificate(2, orbit([2, 0]), rule=score(["sum", "X", nested(lambda s: ["**", "2", s], U, 5)])),
+    ),
+    "huge degree": (
+        "the degree of a product",
+        lambda: certificate(2, never_wins(tree([]), proof([], DONE)), rule=score(["sum", "X", ["**", U, "1001"]])),
+    ),
+    "hidden zero": (
+        "a number that may be 0",
+        lambda: certificate(
+            2, orbit([1, 0]), rule=score(["log", str(211 * 223)], ["+", ["log", "211"], ["log", "223"]])
+        ),
+    ),
+    "many arms": (
+        "the number of moves in the bandit's chain",
+        lambda: certificate(HUGE, orbit([1, (0, HUGE - 1)]), rule=bandit(10**6)),
+    ),
+    "many choices on a long path": (
+        "the size of the policies",
+        lambda: mdp([[{(s + 1) % 4000: 1}, {0: 1}, {s: 1}] for s in range(4000)]),
+    ),
+    "wide empty each": (
+        "the size of `each` over all outcomes",
+        lambda: certificate(256, NEVER, rule=TIES, space=space(each=["all", [TRUE] * 5000])),
+    ),
+    "huge halves": ("the number of digits in a count", lambda: certificate(2 * HUGE, orbit([(1, HUGE), (0, HUGE)]))),
+    "many denominators": (
+        "the number of digits in a common denominator",
+        lambda: certificate(9, orbit(long_fractions(9)), options=apart(9)),
+    ),
+    "outcomes as cells": ("the number of outcomes", lambda: certificate(500_000, fractional([]), group=[])),
+    "options one by one": ("the number of options", lambda: certificate(500_000, orbit([1, (0, 499_999)]), group=[])),
+    "huge orbit": (LISTING, lambda: certificate(12, packed(range(12), (11 * FACTORIAL, FACTORIAL, 0)))),
+    "wide subgroup": (
+        "the size of the generators",
+        lambda: certificate(500_000, orbit([1, (0, 499_999)]), group=swaps(19)),
+    ),
+    "huge grid": ("the number of orbits in the grid", lambda: certificate(40, CENSUS, space=grid(range(40)))),
+    "huge grid under no group": ("the size of the grid", lambda: certificate(20, CENSUS, group=[], space=grid([0, 1]))),
+    "grid of many outcomes": ("the number of outcomes", lambda: certificate(10**9, CENSUS, space=grid([0, 1]))),
+    "huge table of verdicts": (
+        "the number of orbits in the grid",
+        lambda: certificate(12, rule=function("A"), space=grid(range(12))),
+    ),
+    "wide tree": ("the number of outcomes for a decision tree", lambda: certificate(257, NEVER, rule=TIES)),
+    "huge group for regions": (LISTING, lambda: certificate(10, REGIONS, rule=TIES)),
+    "huge group for a counterexample": (LISTING, lambda: certificate(10, counterexample())),
+}
+
+# Only the meter stops these. Tests give it a small allowance, which every one of them must use up.
+ENDLESS = {
+    "huge trials": lambda: certificate(3, orbit([1, 0, 0]), rule=bandit(10**9)),
+    "long epsilon": lambda: certificate(3, orbit([1, 0, 0]), rule=bandit(1000, f"1/{HUGE}")),
     "huge horizon": lambda: mdp(ring(2), "final-state", horizon=str(HUGE)),
-    "many policies": lambda: mdp([[{t: 1} for t in range(30)]] * 30),
-    "long ring": lambda: mdp(ring(5000)),
-    "many choices on a long path": lambda: mdp([[{0: 1}, {s: 1}, {(s + 1) % 4000: 1}] for s in range(4000)]),
-    "huge halves": lambda: certificate(2 * HUGE, count([(1, HUGE), (0, HUGE)])),
-    "many deals": lambda: certificate(30, count(range(30)), options=apart(30)),
-    "many cells": lambda: certificate(3000, count([1, (0, 2999)]), options=apart(3000)),
-    "many denominators": lambda: certificate(9, count(long_fractions(9)), options=apart(9)),
-    "long coordinates": lambda: certificate(8, count(f"{HUGE + i}/7" for i in range(8)), options=apart(8)),
-    "outcomes as cells": lambda: certificate(500_000, SUBSET, group=[]),
-    "options one by one": lambda: certificate(500_000, count([1, (0, 499_999)]), group=[]),
-    "huge orbit": lambda: certificate(12, clique(range(12))),
-    "huge subgroup": lambda: certificate(20, count(range(20)), group=all_of(20)),
-    "wide subgroup": lambda: certificate(500_000, count([1, (0, 499_999)]), group=swaps(19)),
-    "many generators": lambda: certificate(9, count(range(9)), group=all_of(9) * 300),
-    "fractions in a subgroup": lambda: certificate(20, count(f"{i}/23" for i in range(20)), group=all_of(20)),
-    "clashing orbit": lambda: certificate(20, clique([(-1, 10), (-2, 10)])),
-    "clashing subgroup": lambda: certificate(9, count(i * CLASH for i in range(9)), group=all_of(9)),
-    "clashing grid": lambda: certificate(18, CENSUS, group=[], space=grid([-1, -2]), inhabitant=point([(-1, 18)])),
-    "huge grid": lambda: certificate(40, CENSUS, space=grid(range(40))),
-    "costly census": lambda: certificate(9, CENSUS, space=grid(range(9)), options=apart(9)),
-    "empty junctions": lambda: certificate(8, clique(range(8)), space=space(where=["all", [TRUE] * 5000])),
-    "huge table of verdicts": lambda: certificate(12, rule=function("A"), space=grid(range(12))),
-    "huge tree": lambda: certificate(12, NEVER, rule=QUANTILIZER),
-    "huge group for regions": lambda: certificate(10, REGIONS),
-    "many regions": lambda: certificate(9, {**REGIONS, "proof": regions(14)}),
-    "wide each": lambda: certificate(256, NEVER, rule=rule("uniform"), space=space(each=["all", [TRUE] * 5000])),
-    "many copies": lambda: certificate(5001, {"kind": "copies", "involutions": swaps(5000)}),
-    "many swaps": lambda: certificate(
-        5000,
-        {"kind": "fractional", "swaps": [[i] for i in range(1, 5000)]},
-        group=swaps(4999),
-    ),
-    "wide points": lambda: certificate(
-        400_000, space=space("points", points=[point([(f"1/{k}", 400_000)]) for k in range(2, 27)])
-    ),
-    "huge group for not-simple": lambda: certificate(10, {"kind": "not-simple", "points": []}),
-    "long horizon": lambda: mdp(ring(2), "final-state", horizon="1500000"),
     "growing horizon": lambda: mdp([[{0: "1/3", 1: "2/3"}], [{0: "1/7", 1: "6/7"}]], "final-state", horizon="100000"),
-    "grid packings": lambda: certificate(
-        9,
-        {"kind": "packings", "n": "1", "families": [swaps(1)], "points": [], "uses": []},
-        space=grid(range(9)),
-        rule=rule("uniform"),
-    ),
+    "many deals": lambda: certificate(30, orbit(range(30)), options=apart(30)),
+    "many cells": lambda: certificate(3000, orbit([1, (0, 2999)]), options=apart(3000)),
+    "long coordinates": lambda: certificate(8, orbit(f"{HUGE + i}/7" for i in range(8)), options=apart(8)),
+    "huge subgroup": lambda: certificate(20, orbit(range(20)), group=all_of(20)),
+    "many generators": lambda: certificate(9, orbit(range(9)), group=all_of(9) * 300),
+    "fractions in a subgroup": lambda: certificate(20, orbit(f"{i}/23" for i in range(20)), group=all_of(20)),
+    "clashing orbit": lambda: certificate(20, packed([(-1, 10), (-2, 10)], (92378, 92378, 0)), rule=HIGHER),
+    "clashing subgroup": lambda: certificate(9, orbit(i * CLASH for i in range(9)), group=all_of(9)),
+    "clashing grid": lambda: certificate(18, CENSUS, group=[], space=grid([-1, -2]), inhabitant=point([(-1, 18)])),
+    "costly census": lambda: certificate(9, CENSUS, space=grid(range(9)), options=apart(9)),
     "costly grid": lambda: certificate(18, CENSUS, group=[], space=grid([0, 1]), rule=QUANTILIZER),
+    "grid packings": lambda: certificate(9, on_orbits(1, swaps(1)), space=grid(range(9)), rule=UNIFORM),
+    "empty junctions": lambda: certificate(
+        8, orbit(range(8)), options=apart(8), space=space(where=["all", [TRUE] * 5000])
+    ),
+    "deep reductions": lambda: certificate(
+        3, orbit([2, 1, 0]), rule=score(nested(lambda s: ["sum", "C", s], nested_utilities(30), 30))
+    ),
+    "many paths": lambda: certificate(2, never_wins(ladder(60), proof([], DONE)), rule=UNIFORM),
+    "many regions": lambda: certificate(
+        8, on_regions(0, [], None, regions(14)), rule=function(tree([form({0: 1, 1: -1})], ["<", 0, "B", "tie"]))
+    ),
+    "wide each": lambda: certificate(
+        256, NEVER, rule=TIES, space=space(each=["all", [["=>", form({0: 1}, k)] for k in range(500)]])
+    ),
+    "many swaps": lambda: certificate(5000, fractional(*([i] for i in range(1, 5000))), group=swaps(4999)),
 }
 
 # These pass a limit only part of the way through, or come just short of one.
 GRADUAL = {
-    "eight counts": lambda: certificate(9, *[count(range(9))] * 8, options=[*apart(8), plain(8, 1, "B", 8)]),
-    "eight quantilizers": lambda: certificate(8, *[count(range(8))] * 8, options=apart(8), rule=QUANTILIZER),
-    "big tree": lambda: certificate(7, NEVER, rule=QUANTILIZER),
-    "big bandit tree": lambda: certificate(5, NEVER, rule=bandit(100)),
-    "big k": lambda: certificate(6, count(range(6)), options=apart(6), rule=rule("best-of-k", k=20_000)),
-    "big trials": lambda: certificate(3, count([2, 1, 0]), rule=bandit(12_000)),
-    "many kinds of arm": lambda: certificate(14, count(range(14)), rule=bandit(1)),
+    "many copies": lambda: certificate(5001, domination(*swaps(5000))),
+    "big count": lambda: certificate(9, orbit(range(9)), options=[*apart(8), plain(8, 1, "B", 8)]),
+    "big quantilizer": lambda: certificate(8, orbit(range(8)), options=apart(8), rule=QUANTILIZER),
+    "big k": lambda: certificate(6, orbit(range(6)), options=apart(6), rule=best_of(20_000)),
+    "big trials": lambda: certificate(3, orbit([2, 1, 0]), rule=bandit(12_000)),
+    "many kinds of arm": lambda: certificate(14, orbit(range(14)), rule=bandit(1)),
     "near exponentials": lambda: certificate(
-        3, count([0, f"1/{10**900}", f"-1/{10**900}"]), rule=BOLTZMANN, options=[plain(0, 1, "A", 2), plain(1, 2, "B")]
+        3, orbit([0, f"1/{10**900}", f"-1/{10**900}"]), rule=BOLTZMANN, options=[plain(0, 1, "A", 2), plain(1, 2, "B")]
     ),
     "boltzmann mixture": lambda: certificate(
         6, CENSUS, rule=BOLTZMANN, space=mixture(6, 30), inhabitant=point(range(6))
     ),
-    "boltzmann count": lambda: certificate(8, count(f"{i**3}/7" for i in range(8)), rule=BOLTZMANN, options=apart(8)),
-    "long discount": lambda: mdp(ring(2000), "discounted", discount=f"1/{10**100}"),
-    "ring": lambda: mdp(ring(2000)),
+    "boltzmann count": lambda: certificate(8, orbit(f"{i**3}/7" for i in range(8)), rule=BOLTZMANN, options=apart(8)),
+    "long ring": lambda: mdp(ring(5000), policies=[[0, terms({0: 1})]]),
+    "long horizon": lambda: mdp(ring(2), "final-state", horizon="1500000"),
     "grid under no group": lambda: certificate(18, CENSUS, group=[], space=grid([0, 1])),
     "big census": lambda: certificate(2, CENSUS, space=grid(range(700))),
-    "big clique": lambda: certificate(9, clique(range(9))),
-    "wide clique": lambda: certificate(3000, clique([1, (0, 2999)])),
-    "big not-simple": lambda: certificate(9, {"kind": "not-simple", "points": [point(range(9, 0, -1))] * 9}),
-    "big regions": lambda: certificate(9, REGIONS, rule=rule("frac-optimal")),
-    "wide cone": lambda: certificate(256, REGIONS, group=[], rule=rule("uniform")),
-    "cells": lambda: certificate(100_000, SUBSET, group=[]),
-    "options": lambda: certificate(100_000, count([1, (0, 99_999)]), group=swaps(3)),
-    "dealing": lambda: certificate(20, count(range(20)), options=[plain(0, 10, "A"), plain(10, 10, "B")]),
-    "closed grid": lambda: certificate(6, {"kind": "closed", "proofs": []}, space=grid(range(8))),
+    "big packing": lambda: certificate(9, packed(range(9), (8 * 40320, 40320, 0))),
+    "wide packing": lambda: certificate(3000, packed([1, (0, 2999)], (2999, 1, 0)), rule=FRAC),
+    "big counterexample": lambda: certificate(9, counterexample(*[range(9, 0, -1)] * 9)),
+    "big regions": lambda: certificate(9, REGIONS, rule=TIES),
+    "wide cone": lambda: certificate(256, REGIONS, group=[], rule=TIES),
+    "cells": lambda: certificate(100_000, fractional([]), group=[]),
+    "options": lambda: certificate(100_000, orbit([1, (0, 99_999)]), group=swaps(3)),
+    "dealing": lambda: certificate(20, orbit(range(20)), options=[plain(0, 10, "A"), plain(10, 10, "B")]),
+    "closed grid": lambda: certificate(6, closure(), space=grid(range(8))),
     "many names": lambda: certificate(990_000, outcomes=[f"{i:x}" for i in range(990_000)]),
     "many values": lambda: certificate(2, space=grid(range(990_000))),
     "many runs": lambda: certificate(990_000, inhabitant=point(range(990_000))),
@@ -200,8 +287,9 @@ def measure(name, make, path):
 
 
 if __name__ == "__main__":
+    foreseen = {name: make for name, (_, make) in (OVERSIZED | TOO_LARGE).items()}
     with tempfile.TemporaryDirectory() as folder:
-        for group, cases in (("foreseen", FORESEEN), ("gradual", GRADUAL)):
+        for group, cases in (("foreseen", foreseen), ("endless", ENDLESS), ("gradual", GRADUAL)):
             for name, make in cases.items():
                 if not sys.argv[1:] or {name, group} & set(sys.argv[1:]):
                     measure(name, make, Path(folder, "costly.json"))

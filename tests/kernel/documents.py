@@ -2,7 +2,9 @@
 
 TRUE = ["all", []]
 APPLE, CHERRY = [[0, 1]], [[0, 2]]  # the swaps of the first outcome with the second and the third
-CENSUS, SUBSET = {"kind": "census"}, {"kind": "subset"}
+BEST_CASE = {"kind": "best-case"}
+DONE = ["done", None]
+U = ["utility", 0]
 
 
 def plain(first, span, side, weight=1, mark=0):
@@ -25,8 +27,41 @@ def point(values):
     return [[str(x[0]), str(x[1])] if isinstance(x, tuple) else str(x) for x in values]
 
 
-def rule(name, **parameters):
-    return {"name": name, **{key: str(value) for key, value in parameters.items()}}
+def score(first, second=None):
+    return {"kind": "score", "A": first, "B": second or first}
+
+
+def share(body):
+    return score(["/", ["sum", "X", body], ["sum", "C", body]])
+
+
+def level(signs):
+    return ["sum", "C", [signs, U, ["utility", 1]]]
+
+
+def by_rank(L):
+    """L takes the weight of the options up to some rank."""
+    return score(["sum", "X", ["/", ["-", L(level("<=")), L(level("<"))], level("=")]])
+
+
+def best_of(k):
+    return by_rank(lambda w: ["**", ["/", w, SIZE], str(k)])
+
+
+def bandit(trials, epsilon="1/3", explore="all"):
+    return {"kind": "bandit", "epsilon": epsilon, "trials": str(trials), "explore": explore}
+
+
+SIZE = ["sum", "C", "1"]
+OPTIMAL = score(["=>", ["greatest", "X", U], ["greatest", "C", U]])
+ANTI = score(["<=", ["least", "X", U], ["least", "C", U]])
+FRAC = share(["=", U, ["greatest", "C", U]])
+UNIFORM = share("1")
+BOLTZMANN = share(["exp", ["/", U, "1"]])
+SATISFICE = score(["/", ["sum", "X", ["=>", U, "1"]], ["max", "1", ["sum", "C", ["=>", U, "1"]]]])
+QUANTILIZER = by_rank(lambda w: ["/", ["max", ["-", ["/", w, SIZE], ["-", "1", "1/2"]], "0"], "1/2"])
+STUBBORN = score(["greatest", "X", ["mark", 0]])
+BORDA = score(["sum", "X", level("<")])
 
 
 def space(kind="reals", **keys):
@@ -38,7 +73,7 @@ def grid(values, **filters):
 
 
 def function(seen):
-    return {"name": "python", "function": "f", "seen": seen, "inexact": False}
+    return {"kind": "function", "function": "f", "seen": seen, "inexact": False}
 
 
 def mdp(rows, criterion, compare, A, B, **more):
@@ -46,8 +81,70 @@ def mdp(rows, criterion, compare, A, B, **more):
     return {"criterion": criterion, "start": 0, "compare": compare, "A": A, "B": B, "actions": actions, **more}
 
 
-def count(values):
-    return {"kind": "count", "point": point(values)}
+def domination(*family, n=None, mixtures=(), witnesses=()):
+    """A mixture is a vector, and a list of (weight, vector)."""
+    mixed = [[terms(x), [[str(weight), terms(y)] for weight, y in parts]] for x, parts in mixtures]
+    n = str(len(family) if n is None else n)
+    return {"kind": "domination", "n": n, "family": list(family), "mixtures": mixed, "witnesses": list(witnesses)}
+
+
+SUBSET = domination([], n="inf")
+
+
+def blocks(n, *pairs):
+    return domination(n=n) | {"family": {"pairs": list(pairs)}}
+
+
+def witness(actions, option, excess=None):
+    return {"actions": actions, "option": terms(option), "excess": None if excess is None else terms(excess)}
+
+
+def fractional(*swaps):
+    return {"kind": "fractional", "swaps": list(swaps)}
+
+
+def orbit(values, count=(0, 0, 0), packing=None):
+    return {"kind": "orbit", "point": point(values), "count": point(count), "packing": packing}
+
+
+def packing(n, images, *steps, labels=(0, 1, 2), anchored=False):
+    return {"n": str(n), "labels": list(labels), "anchored": anchored, "images": images, "steps": list(steps)}
+
+
+def on_orbits(n, *families, uses=()):
+    pieces = [[point(values), number] for values, number in uses]
+    return {"kind": "cover", "n": str(n), "families": list(families), "pieces": pieces}
+
+
+def on_regions(n, families, supplied, written):
+    return {"kind": "cover", "n": str(n), "families": families, "pieces": {"tree": supplied, "proof": written}}
+
+
+def family(permutations, supplied, *proofs, n=None):
+    n = str(len(permutations) if n is None else n)
+    return {"kind": "family", "n": n, "permutations": permutations, "tree": supplied, "proofs": list(proofs)}
+
+
+def never_wins(supplied, written):
+    return family([[]], supplied, written, n="inf")
+
+
+def closure(*proofs):
+    return {"kind": "closure", "proofs": list(proofs)}
+
+
+def counterexample(*points, leaving=None):
+    return {"kind": "counterexample", "points": list(map(point, points)), "leaving": leaving}
+
+
+def tree(forms, *questions, nodes=()):
+    """The last question is asked first."""
+    root = len(questions) - 1 if questions else "tie"
+    return {"nodes": list(nodes), "forms": forms, "questions": list(questions), "root": root}
+
+
+def proof(forms, *steps, nodes=()):
+    return {"nodes": list(nodes), "forms": forms, "steps": list(steps)}
 
 
 def certificate(d, *evidence, inhabitant=None, **problem):
@@ -56,14 +153,15 @@ def certificate(d, *evidence, inhabitant=None, **problem):
         "title": "",
         "outcomes": [["o", str(d)]],
         "options": [plain(0, 1, "A"), plain(1, d - 1, "B")],
-        "rule": rule("optimal"),
+        "rule": OPTIMAL,
         "space": space(),
         "group": None,
         "mdp": None,
+        "policies": [],
     }
     return {
         "format": "exactretarget certificate",
-        "version": 1,
+        "version": 2,
         "claim": "tendency",
         "n": "1",
         "verdict": "undecided",

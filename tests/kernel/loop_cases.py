@@ -2,6 +2,8 @@
 
 import math
 
+from tests.kernel.documents import SUBSET, domination, orbit, witness
+
 # States 0 to 4. From s: "go" reaches b for sure, "try" reaches c for sure, and "risk" reaches d only half the time.
 TRANSITIONS = {
     "s": {"go": "b", "try": {"c": "1/2", "s": "1/2"}, "risk": {"d": "1/2", "a": "1/2"}, "stay": "s"},
@@ -19,39 +21,51 @@ def avoiding(A=("a",), B="rest", rule="optimal", states=None, mdp=None, **more):
 
 
 def loops(swaps, *policies):
-    return {"kind": "loops", "swaps": swaps, "policies": list(policies)}
+    return domination(*swaps, witnesses=policies)
 
 
 B, C, D = [[1, 2]], [[1, 3]], [[1, 4]]
-TO_B, TO_C = [[0, 0], [2, 0]], [[0, 1], [3, 0]]
+TO_B, TO_C = witness([[0, 0], [2, 0]], {2: 1}), witness([[0, 1], [3, 0]], {3: 1})
 ONE = loops([B], TO_B)
+RISK, HALVES = [[0, 2], [4, 0], [1, 0]], {1: "1/2", 4: "1/2"}
+NO = "not shown to dominate"
 
-ACCEPTED = [(avoiding(), loops([B, C, [[0, 1]]], TO_B, TO_C, [[0, 3]]), "degree", (3, math.inf))]
+ACCEPTED = [
+    (avoiding(), loops([B, C, [[0, 1]]], TO_B, TO_C, witness([[0, 3]], {0: 1})), "degree", (3, math.inf)),
+    (avoiding(rule="anti-optimal"), ONE, "degree", (1, math.inf)),
+    (avoiding(), loops([B], TO_B, witness(RISK, HALVES, {0: 1})), "degree", (1, math.inf)),
+    (avoiding(space={"distribution": [{"weight": 1, "point": [1, 0, 0, 0, 0]}]}), ONE, "distributions", True),
+]
 
 REFUSED = [
-    (avoiding(), loops([]), "at least one"),
-    (avoiding(), loops([B]), "expected one of 1"),
-    (avoiding(), loops([B, B], TO_B, TO_B), "each used once"),
-    (avoiding(), loops([[]], TO_B), "each used once"),
-    (avoiding(), loops([[[1, 2], [3, 4]]], TO_B), "more than swap"),
-    (avoiding(), loops([[[1, 2, 3]]], TO_B), "more than swap"),
-    (avoiding(), loops([B], TO_C), "stay in state 2"),
-    (avoiding(), loops([B], [[0, 0], [2, 1]]), "stay in state 2"),
-    (avoiding(), loops([B], [[2, 0]]), "does not start"),
-    (avoiding(), loops([B], [[0, 3], [2, 0]]), "not reached for sure"),
-    (avoiding(), loops([B], [[0, 3], [0, 0], [2, 0]]), "acts twice"),
-    (avoiding(), loops([D], [[0, 2], [4, 0]]), "does not say what to do"),
-    (avoiding(), loops([D], [[0, 2], [4, 0], [1, 0]]), "not reached for sure"),
+    (avoiding(), loops([B]), "must be listed"),
+    (avoiding(), loops([B, B], TO_B, TO_B), NO),
+    (avoiding(), loops([[]], TO_B), NO),
+    (avoiding(), loops([[[1, 2, 3]]], TO_B), NO),
+    (avoiding(), loops([B], TO_C), NO),
+    (avoiding(A=["a", "d"]), ONE, NO),
+    (avoiding(), loops([D], witness(RISK, HALVES, {0: 1})), NO),
+    (avoiding(), loops([B], witness([[0, 0], [2, 1]], {2: 1})), "v is not v·P"),
+    (avoiding(), loops([B], witness([[0, 0], [2, 0]], {2: 2})), "may end up outside"),
+    (avoiding(), loops([B], witness([[0, 0], [2, 0]], {})), "may go on for ever"),
+    (avoiding(), loops([B], witness([[0, 0], [2, 0]], {3: 1})), "does not get to"),
+    (avoiding(), loops([B], witness([[0, 0], [2, 2]], {2: 1})), "index below 2"),
+    (avoiding(), loops([B], witness([[2, 0]], {2: 1})), "does not say what to do"),
+    (avoiding(), loops([B], witness([[0, 3], [2, 0]], {2: 1})), "may end up outside"),
+    (avoiding(), loops([B], witness([[0, 3], [0, 0], [2, 0]], {2: 1})), "acts twice"),
+    (avoiding(), loops([D], witness(RISK[:2], {4: 1})), "does not say what to do"),
+    (avoiding(), loops([D], witness(RISK, {4: 1})), "may end up outside"),
+    (avoiding(), loops([D], witness(RISK, {4: 1}, {0: 1})), "for the excess"),
+    (avoiding(A=["a", "b"]), ONE, "not in B"),
     (avoiding(B=["b", "c"]), ONE, "rest"),
-    (avoiding(rule="frac-optimal"), ONE, "rule optimal"),
-    (avoiding(rule="anti-optimal"), ONE, "rule optimal"),
+    (avoiding(rule="frac-optimal"), ONE, NO),
+    (avoiding(rule="uniform"), ONE, NO),
+    (avoiding(rule={"name": "bandit", "epsilon": 0, "trials": 1}), ONE, NO),
     (avoiding(states={"d": []}), ONE, "can end"),
-    (avoiding(states={"a": ["d"]}), ONE, "not a one-state loop"),
     (avoiding(mdp={"criterion": "discounted", "discount": "1/2"}), ONE, "average"),
     (avoiding(space={"where": ["b < 0"]}), ONE, "keep the space"),
-    (avoiding(space={"distribution": [{"weight": 1, "point": [1, 0, 0, 0, 0]}]}), ONE, "single parameters"),
-    (avoiding(group={"generators": ["(a c)"]}), loops([[1]], TO_B), "stay in state 3"),
-    ("pacman", ONE, "on an MDP"),
-    (avoiding(), {"kind": "subset"}, "must be listed"),
-    (avoiding(), {"kind": "count", "point": list("01000")}, "must be listed"),
+    (avoiding(group={"generators": ["(a c)"]}), loops([[1]], TO_B), NO),
+    ("pacman", loops([B], witness([], {2: 1})), "only an MDP"),
+    (avoiding(), SUBSET, "must be listed"),
+    (avoiding(), orbit("01000"), "must be listed"),
 ]

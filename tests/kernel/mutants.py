@@ -16,25 +16,44 @@ from fractions import Fraction
 
 import exactretarget as er
 from exactretarget.kernel import check as kernel
-from exactretarget.kernel.limits import Refused
-from exactretarget.kernel.problem import read_problem
+from exactretarget.kernel import orbits
+from exactretarget.kernel.axioms import AXIOMS
+from exactretarget.kernel.decode import certificate as decode
+from exactretarget.kernel.decode.problem import problem as read_problem
+from exactretarget.kernel.decode.problem import runs
+from exactretarget.kernel.decode.terms import _ARITIES
+from exactretarget.kernel.limits import Refused, metered
+from exactretarget.kernel.proof import SPLITS
+from exactretarget.kernel.score import REDUCTIONS
+from exactretarget.kernel.signs import SIGN_SETS
+from exactretarget.kernel.term import OPERATIONS
 from tests.kernel.documents import form, named, point, space
 from tests.kernel.seeds import BITS, RULES, SEEDS
-from tests.oracle.certificates import truth
-from tests.support import check_document
+from tests.oracle.certificates import cited, truth
+from tests.support import check_document, established
 
+SIDES = ["A", "B", "both", "other"]
+# A word is changed into each other word of its lists. These come from the kernel, and so grow with it.
+VOCABULARY = {
+    "evidence": list(decode._KINDS),
+    "steps": [*SPLITS, *AXIOMS, "done", "absurd"],
+    "nodes": list(OPERATIONS),
+    "operations": list(_ARITIES),
+    "reductions": REDUCTIONS,
+    "signs": list(SIGN_SETS),
+    "claims": kernel.CLAIMS,
+    "leaves": ["outcome", "utility", "mark"],
+    "rules": ["score", "bandit", "table", "function"],
+    "packing": ["pick", "colour", "room"],
+    "spaces": ["reals", "grid", "orbit", "points", "distribution"],
+    "criteria": ["average", "discounted", "final-state"],
+    "comparisons": ["first-action", "destination"],
+}
 _WORDS = [
-    ["A", "B", "both", "other", "tie"],
-    ["<", "=", ">", "<=", "=>", "<>"],
-    ["<|=|>", "<=|>", "<|=>", "<>|=", "done", "absurd"],
+    *VOCABULARY.values(),
+    [*SIDES, "tie", "X", "C"],
     ["all", "any", "others"],
-    ["branch", "colour", "room"],
-    ["reals", "grid", "orbit", "points", "distribution"],
-    ["average", "discounted", "final-state"],
-    ["first-action", "destination"],
     ["proved", "refuted", "undecided"],
-    kernel.CLAIMS,
-    list(kernel.EVIDENCE),
 ]
 
 
@@ -53,20 +72,22 @@ def _changed(value):
     return ["", "1", [0], *(word for words in _WORDS if value in words for word in words)]
 
 
-def corrupted(value):
+def corrupted(value, spared=()):
     """Every field in turn: changed, emptied, dropped, duplicated and reordered."""
+    if value is spared:
+        return
     yield from (None, *_changed(value))
     if isinstance(value, dict):
         yield {**value, "more": 0}
         for key, part in value.items():
             yield {k: v for k, v in value.items() if k != key}
-            yield from ({**value, key: other} for other in corrupted(part))
+            yield from ({**value, key: other} for other in corrupted(part, spared))
     elif isinstance(value, list):
         for i, part in enumerate(value):
             before, after = value[:i], value[i + 1 :]
             yield from ([*before, *middle, *after] for middle in ([], [part, part]))
             yield [*before, *after[:1], part, *after[1:]]
-            yield from ([*before, other, *after] for other in corrupted(part))
+            yield from ([*before, other, *after] for other in corrupted(part, spared))
 
 
 def other_problems(document, d):
@@ -87,36 +108,74 @@ def other_problems(document, d):
     changes = [
         *({"rule": rule} for rule in RULES),
         *({"group": group} for group in (None, [], [[list(range(d))]], [[[0, 1]]])),
-        *({"options": [*problem["options"], named("new", v, side)]} for v in vectors for side in _WORDS[0][:4]),
+        *({"options": [*problem["options"], named("new", v, side)]} for v in vectors for side in SIDES),
     ]
     yield from ({**document, "problem": problem | change} for change in changes)
 
 
-def mutants(document):
-    d = read_problem(document["problem"]).d
-    return map(json.loads, dict.fromkeys(map(json.dumps, [*corrupted(document), *other_problems(document, d)])))
+def other_scores(written):
+    """Well-formed changes of one part of a score."""
+    if isinstance(written, str):
+        yield from (x for x in _changed(written) if isinstance(x, str) and x != "inf")
+        return
+    head, *rest = written
+    yield from (["-", "0", written], ["+", written, "1"])
+    yield from ([word, *rest] for word in _changed(head)[3:])
+    for i, part in enumerate(rest):
+        if isinstance(part, int):
+            others = [part + 1, abs(part - 1)]
+        elif head in REDUCTIONS and i == 0:
+            others = "XABC"
+        else:
+            others = other_scores(part)
+            yield part
+        yield from ([head, *rest[:i], other, *rest[i + 1 :]] for other in others)
+
+
+def _other_rules(rule, most):
+    """A lemma asks for one score on both sides, so they are changed together as well as apart."""
+    alone = list(corrupted(rule))
+    if rule["kind"] != "score":
+        return alone
+    together = [{**rule, "A": other, "B": other} for other in other_scores(rule["A"])]
+    return [x for found in (alone, together) for x in random.Random(0).sample(found, min(most, len(found)))]
+
+
+def mutants(document, most=math.inf):
+    """Scores are long, so `most` bounds the number of each sort of change to one."""
+    problem = document["problem"]
+    rules = _other_rules(problem["rule"], most)
+    found = [{**document, "problem": {**problem, "rule": rule}} for rule in rules]
+    found += [*corrupted(document, spared=problem["rule"]), *other_problems(document, read_problem(problem).d)]
+    return map(json.loads, dict.fromkeys(map(json.dumps, found)))
 
 
 def _extended(text):
     return math.inf if text == "inf" else Fraction(text)
 
 
+def _counted(problem, piece):
+    with metered():
+        return {**piece, "count": point(orbits.count(problem, runs(piece["point"], problem.d)))}
+
+
 def restated(document):
     """The same certificate, stating whatever the kernel now makes of its evidence."""
     problem = read_problem(document["problem"])
-    findings = [kernel.establish(problem, piece)[1] for piece in document["evidence"]]
+    evidence = [_counted(problem, piece) if piece["kind"] == "orbit" else piece for piece in document["evidence"]]
+    findings = [established(problem, piece) for piece in evidence]
     degree, tendency = ({end: str(x) for end, x in pair._asdict().items()} for pair in kernel.combine(findings))
     verdict = kernel.decide(problem, document["claim"], _extended(document["n"]), findings)
-    return {**document, "degree": degree, "tendency": tendency, "verdict": verdict}
+    return {**document, "degree": degree, "tendency": tendency, "verdict": verdict, "evidence": evidence}
 
 
 @functools.cache
-def _truth(problem):
-    return truth(json.loads(problem))
+def _truth(question):
+    return truth(*json.loads(question))
 
 
 def is_true(document):
-    found = _truth(json.dumps({**document["problem"], "title": ""}))
+    found = _truth(json.dumps([{**document["problem"], "title": ""}, cited(document)]))
     if found is None:
         return not document["evidence"]  # with no evidence, a certificate does not say that Θ has a point
     n = _extended(document["n"])
@@ -130,7 +189,7 @@ def is_true(document):
 def accepts(document):
     try:
         return bool(check_document(document)._report().text())
-    except er.InvalidCertificate:
+    except (er.InvalidCertificate, er.NotChecked):
         return False
 
 
@@ -143,7 +202,7 @@ def judge(document):
     accepted = list(filter(accepts, versions))
     try:
         return "refused" if not accepted else "true" if all(map(is_true, accepted)) else "false"
-    except NotImplementedError:
+    except OverflowError:
         return "unknown"
 
 

@@ -2,23 +2,29 @@
 
 import math
 
+from tests.kernel import documents
+from tests.kernel.documents import DONE, closure, form, never_wins, on_regions, tree
+
 XY = {"outcomes": ["x", "y"], "A": ["x"], "B": ["y"], "rule": "optimal"}
 BELOW = {**XY, "space": {"where": ["x < 0", "y > 0"]}}
 SWAP = [[0, 1]]
-FORMS = [[[[0, "1"], [1, "-1"]], "0"], [[[0, "1"]], "0"], [[[1, "1"]], "0"]]  # x − y, x, y
-DONE = ["done", None]
+FORMS = [form({0: 1, 1: -1}), form({0: 1}), form({1: 1})]  # x − y, x, y
+QUESTIONS = ["<", 0, "B", "tie"], [">", 0, "A", 0]
+GREATER = tree(FORMS[:1], *QUESTIONS)
+EXPS, EXP_GAP = [["exp", [form({0: 1})]], ["exp", [form({1: 1})]]], form({2: 1, 3: -1})
+BY_EXPS = tree([EXP_GAP], *QUESTIONS, nodes=EXPS)
 
 
-def proof(*steps, forms=FORMS):
-    return {"forms": forms, "steps": list(steps)}
+def proof(*steps, forms=FORMS, nodes=()):
+    return documents.proof(forms, *steps, nodes=nodes)
 
 
-def family(permutations, *proofs):
-    return {"kind": "family", "permutations": permutations, "proofs": list(proofs)}
+def family(permutations, *proofs, supplied=GREATER, n=None):
+    return documents.family(permutations, supplied, *proofs, n=n)
 
 
 def never(*steps, **more):
-    return {"kind": "never-wins", "proof": proof(*steps, **more)}
+    return never_wins(GREATER, proof(*steps, **more))
 
 
 def below(*terms, first="<|=>", second="<=|>", third="<=|>"):
@@ -27,16 +33,16 @@ def below(*terms, first="<|=>", second="<=|>", third="<=|>"):
     return never([first, 1], [second, 2], DONE, [third, 0], DONE, absurd, DONE)
 
 
-def counts(n, *steps):
-    return {"kind": "region-counts", "n": str(n), "proof": proof(*steps)}
-
-
 def packings(n, families, *steps):
-    return {"kind": "region-packings", "n": str(n), "families": families, "proof": proof(*steps)}
+    return on_regions(n, families, GREATER, proof(*steps))
 
 
-def closed(*proofs):
-    return {"kind": "closed", "proofs": list(proofs)}
+def counts(n, *steps):
+    return packings(n, [], *steps)
+
+
+def supplying(*questions, forms=FORMS, nodes=()):
+    return family([SWAP], BY_ORDER, supplied=tree(forms, *questions, nodes=nodes))
 
 
 BY_ORDER = proof(["<=|>", 0], DONE, DONE)
@@ -44,18 +50,49 @@ FARKAS = (0, 1), (1, -1), (2, 1)
 FIRST = ["done", 0]
 APART = {**XY, "space": {"where": ["x > y or x < y"]}}
 WEAK = {**XY, "space": {"where": ["x <= 0", "y >= 0"]}, "rule": "frac-optimal"}
+ONE_SIDED = {**XY, "A": ["y"], "B": ["x"], "space": {"where": ["x < y"]}}
+LESSER = tree(FORMS[:1], ["<", 0, "A", "tie"], [">", 0, "B", 0])
+SOFTMAX = {**XY, "rule": {"name": "boltzmann", "temperature": 1}}
+SOFT_SWAP = family([SWAP], proof(["<=|>", 0], DONE, DONE, forms=[EXP_GAP], nodes=EXPS), supplied=BY_EXPS)
 
 ACCEPTED = [
     (XY, family([SWAP], BY_ORDER), "degree", (1, math.inf)),
+    (SOFTMAX, SOFT_SWAP, "degree", (1, math.inf)),
+    # No θ gets to the first question, so its leaves may be anything.
+    (
+        XY,
+        supplying(["<", 0, "B", "B"], ["<", 0, 0, "A"], ["<", 0, "B", "tie"], [">", 0, 1, 2]),
+        "degree",
+        (1, math.inf),
+    ),
     (BELOW, below(*FARKAS), "degree", (math.inf, math.inf)),
     (XY, counts(1, ["<=|>", 0], DONE, DONE), "tendency", (1, math.inf)),
     (XY, packings(1, [[SWAP]], ["<=|>", 0], FIRST, FIRST), "degree", (1, math.inf)),
-    (APART, closed(*[proof(["<>|=", 0], DONE, DONE)] * 2), "closed", True),
+    (APART, closure(*[proof(["<>|=", 0], DONE, DONE)] * 2), "closed", True),
 ]
 
 REFUSED = [
     (XY, family([]), "at least one"),
-    (XY, family([SWAP]), "expected one of 1"),
+    (XY, family([SWAP]), "one proof for each goal"),
+    (XY, family([SWAP], BY_ORDER, BY_ORDER), "one proof for each goal"),
+    (XY, family([SWAP], BY_ORDER, n=2), "not the family's size"),
+    (XY, family([SWAP], BY_ORDER, n="inf"), "not the family's size"),
+    (XY, family([SWAP], BY_ORDER, supplied=None), "does not say what the rule does"),
+    (XY, supplying(), "does not settle"),
+    (XY, supplying([">", 0, "A", "B"]), "does not settle"),
+    (XY, supplying(["<", 0, "B", "B"], [">", 0, "A", 0]), "ends in B, where the rule gives tie"),
+    (XY, supplying(["<", 0, "A", "tie"], [">", 0, "B", 0]), "ends in A, where the rule gives B"),
+    (XY, supplying(["<", 1, "B", "tie"], [">", 1, "A", 0]), "does not settle"),
+    (XY, supplying([">", 0, "A", 0]), "index below 0"),
+    (XY, supplying(*QUESTIONS, forms=[form({}, 1)]), "cannot ask about a number"),
+    (XY, supplying(*QUESTIONS, nodes=[["exp", [form({})]]]), "normal form"),
+    (XY, supplying(*QUESTIONS, nodes=[["product", [form({0: 2}), form({1: 1})]]]), "normal form"),
+    (XY, supplying(*QUESTIONS, nodes=[["exp", [form({2: 1})]]]), "index below 2"),
+    ({**XY, "rule": "anti-optimal"}, family([SWAP], BY_ORDER), "where the rule gives"),
+    ({**XY, "rule": {"formula": "max(X) ** 2"}}, family([SWAP], BY_ORDER), "does not settle"),
+    ({**XY, "rule": {"formula": "sum(u > v + 1 for u in X for v in C)"}}, family([SWAP], BY_ORDER), "does not settle"),
+    (SOFTMAX | {"multiplicity": {"x": 2}}, SOFT_SWAP, "does not settle"),
+    (XY, family([SWAP], proof(["<=|>", 0], DONE, FIRST)), "does not show it"),
     (XY, family([SWAP], proof()), "still open"),
     (XY, family([SWAP], proof(DONE)), "does not show it"),
     (XY, family([SWAP], proof(["<=|>", 0], DONE)), "still open"),
@@ -66,7 +103,7 @@ REFUSED = [
     (XY, family([SWAP, SWAP], BY_ORDER, BY_ORDER, BY_ORDER), "item 3"),
     ({**XY, "space": {"where": ["x > y"]}}, family([SWAP], BY_ORDER), "items 1 and 2"),
     ({**XY, "space": {"grid": [0, 1]}}, family([SWAP], BY_ORDER), "cut from"),
-    ({**XY, "rule": {"name": "boltzmann", "temperature": 1}}, family([SWAP], BY_ORDER), "piecewise linear"),
+    (SOFTMAX, family([SWAP], BY_ORDER), "does not settle"),
     (XY, never(DONE), "does not show it"),
     (XY, never(["absurd", []]), "not absurd"),
     (XY, never(["absurd", [[0, "1"], [0, "-1"]]]), "not known"),
@@ -81,19 +118,20 @@ REFUSED = [
     (BELOW, below((0, "1/2"), (1, "-1/2"), (2, "1/2")), "whole number"),
     (XY, below(*FARKAS), "does not show it"),
     (WEAK, below(*FARKAS), "does not show it"),
-    (XY, counts(2, ["<=|>", 0], DONE, DONE), "counts 1 for B against 1"),
-    (XY, counts("inf", ["<=|>", 0], DONE, DONE), "counts 1 for B against 1"),
-    (XY, counts(1, DONE), "counts 0 for B"),
-    (XY, counts(0, DONE), "positive"),
+    (XY, counts(2, ["<=|>", 0], DONE, DONE), "too few points"),
+    (XY, counts("inf", ["<=|>", 0], DONE, DONE), "too few points"),
+    (XY, counts(1, DONE), "too few points"),
+    (XY, counts(-1, DONE), "not the families' size"),
     (XY, counts(1), "still open"),
-    ("one-sided", counts(1, ["<=|>", 0], DONE, DONE), "counts 0 for B against 1"),  # the cone lies outside Θ
-    ({**XY, "group": {"generators": []}}, counts(1, ["<=|>", 0], DONE, DONE), "counts 0 for B against 1"),
-    (XY, packings(1, [], ["<=|>", 0], FIRST, FIRST), "no family"),
+    (ONE_SIDED, on_regions(1, [], LESSER, BY_ORDER), "too few points"),  # the cone lies outside Θ
+    ({**XY, "group": {"generators": []}}, counts(1, ["<=|>", 0], DONE, DONE), "too few points"),
+    (XY, packings(1, [], ["<=|>", 0], FIRST, FIRST), "there is none"),
+    (XY, packings(1, [[SWAP]], ["<=|>", 0], DONE, DONE), "names no family"),
     (XY, packings(1, [[[]]], ["<=|>", 0], FIRST, FIRST), "where B does not"),
-    (XY, packings(2, [[SWAP]], ["<=|>", 0], FIRST, FIRST), "expected one of 2"),
+    (XY, packings(2, [[SWAP]], ["<=|>", 0], FIRST, FIRST), "not the families' size"),
     (XY, packings(2, [[SWAP, SWAP]], ["<=|>", 0], FIRST, FIRST), "meets an earlier"),
-    (XY, packings(1, [[SWAP]], ["<=|>", 0], FIRST, ["done", 1]), "index below 1"),
+    (XY, packings(1, [[SWAP]], ["<=|>", 0], FIRST, ["done", 1]), "names no family"),
     (XY, packings(1, [[SWAP]], FIRST), "where B does not"),
-    (APART, closed(), "expected one of 2"),
-    ("one-sided", closed(*[proof(["<|=|>", 0], DONE, DONE, DONE)] * 2), "keeps the space"),
+    (APART, closure(), "one proof for each goal"),
+    ("one-sided", closure(*[proof(["<|=|>", 0], DONE, DONE, DONE)] * 2), "keeps the space"),
 ]

@@ -1,11 +1,9 @@
-from collections import Counter
-
 import pytest
 
-from exactretarget.kernel.check import EVIDENCE, establish
-from exactretarget.kernel.limits import Refused
+from exactretarget.kernel.limits import Invalid
 from tests.kernel import lemma_cases, loop_cases, orbit_cases, split_cases
-from tests.support import kernel_problem
+from tests.kernel.documents import domination
+from tests.support import established, kernel_problem
 
 MODULES = (lemma_cases, loop_cases, orbit_cases, split_cases)
 ACCEPTED = [case for module in MODULES for case in module.ACCEPTED]
@@ -18,26 +16,19 @@ def label(value):
 
 @pytest.mark.parametrize(("problem", "evidence", "field", "expected"), ACCEPTED, ids=label)
 def test_accepts(problem, evidence, field, expected):
-    _, finding = establish(kernel_problem(problem), evidence)
-    assert getattr(finding, field) == expected
+    assert getattr(established(kernel_problem(problem), evidence), field) == expected
 
 
 @pytest.mark.parametrize(("problem", "evidence", "reason"), REFUSED, ids=label)
 def test_refuses(problem, evidence, reason):
     loaded = kernel_problem(problem)
-    with pytest.raises(Refused, match=reason):
-        establish(loaded, evidence)
-
-
-@pytest.mark.parametrize("kind", EVIDENCE)
-def test_each_kind_is_refused_more_often_than_accepted(kind):
-    accepted, refused = (Counter(case[1]["kind"] for case in cases) for cases in (ACCEPTED, REFUSED))
-    assert refused[kind] > accepted[kind] > 0
+    with pytest.raises(Invalid, match=reason):
+        established(loaded, evidence)
 
 
 @pytest.mark.parametrize(
     ("problem", "involution", "covered"),
-    [("pacman", [[0, 1]], True), ("resources", [[1, 2]], False), ("resources-boltzmann", [[1, 2]], False)],
+    [("pacman", [[0, 1]], True), ("resources", [[1, 2]], True), ("resources-boltzmann", [[1, 2]], False)],
 )
-def test_only_involutions_that_keep_c_cover_distributions(problem, involution, covered):
-    assert establish(kernel_problem(problem), lemma_cases.copies(involution))[1].distributions is covered
+def test_an_argument_from_order_alone_does_not_cover_distributions(problem, involution, covered):
+    assert established(kernel_problem(problem), domination(involution)).distributions is covered

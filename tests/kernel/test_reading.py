@@ -5,7 +5,7 @@ import json
 import pytest
 
 import exactretarget as er
-from tests.kernel.documents import rule
+from tests.kernel.documents import U, bandit, score
 from tests.kernel.mutants import restated
 from tests.kernel.seeds import SEEDS
 from tests.support import CASES, PACMAN, process
@@ -32,7 +32,7 @@ DAMAGED = {
     "duplicate escaped key": (edited('"n": "2"', '"\\u006e": "3", "n": "2"'), 'duplicate key "n"'),
     "duplicate inner key": (edited('"first": 0', '"first": 0, "first": 0'), 'duplicate key "first"'),
     "float": (edited('"first": 0', '"first": 0.0'), "the float 0.0"),
-    "exponent": (edited('"version": 1', '"version": 1e0'), "the float 1e0"),
+    "exponent": (edited('"version": 2', '"version": 1e0'), "the float 1e0"),
     "decimal text": (edited('"n": "2"', '"n": "2.0"'), "exact number"),
     "other digits": (edited('"n": "2"', '"n": "٢"'), "exact number"),
     "line break in a number": (edited('"n": "2"', '"n": "2\\n"'), "exact number"),
@@ -40,7 +40,7 @@ DAMAGED = {
     "NaN": (edited('"n": "2"', '"n": NaN'), "the float NaN"),
     "Infinity": (edited('"n": "2"', '"n": Infinity'), "the float Infinity"),
     "boolean index": (edited('"first": 0', '"first": false'), "found false, expected an index"),
-    "boolean version": (edited('"version": 1', '"version": true'), "found true, expected format version 1"),
+    "boolean version": (edited('"version": 2', '"version": true'), "found true, expected format version 2"),
     "integer flag": (edited('"distinct": false', '"distinct": 0'), "expected true or false"),
     "lone surrogate": (edited('"title": ""', '"title": "\\ud800"'), "expected text"),
     "unknown key": (edited('"n": "2"', '"n": "2", "trust": true'), 'unknown key "trust"'),
@@ -48,12 +48,20 @@ DAMAGED = {
     "unknown format": (edited("exactretarget certificate", "other"), 'found "other"'),
     "unknown claim": (edited('"retargetable"', '"powerful"'), 'found "powerful"'),
     "unknown verdict": (edited('"proved"', '"likely"'), 'found "likely"'),
-    "unknown evidence": (edited('"copies"', '"sorry"'), 'found "sorry"'),
-    "unknown rule": (edited('"optimal"', '"wise"'), 'found "wise"'),
+    "unknown evidence": (edited('"domination"', '"sorry"'), 'found "sorry"'),
+    "unknown rule": (edited('"score"', '"wise"'), 'found "wise"'),
     "unknown space": (edited('"grid"', '"torus"'), 'found "torus"'),
-    "newer version": (edited('"version": 1', '"version": 2, "new": 0'), "needs a newer exactretarget"),
-    "q with no options": (unlisted(rule("quantilizer", q=2)), "q must be at most 1"),
-    "epsilon with no options": (unlisted(rule("bandit", epsilon=2, trials=1, explore="all")), "between 0 and 1"),
+    "newer version": (edited('"version": 2', '"version": 3, "new": 0'), "needs a newer exactretarget"),
+    "unknown operation": (unlisted(score(["sin", "1"])), 'found "sin"'),
+    "unknown set": (unlisted(score(["sum", "D", U])), 'found "D"'),
+    "utility outside a reduction": (unlisted(score(U)), "an index below 0"),
+    "utility too far out": (unlisted(score(["sum", "X", ["utility", 1]])), "an index below 1"),
+    "unknown outcome": (unlisted(score(["outcome", 3])), "an index below 3"),
+    "too many operands": (unlisted(score(["+", "1", "1", "1"])), "expected one of 2"),
+    "maximum of nothing": (unlisted(score(["max"])), "needs an operand"),
+    "greatest with no weight": (edited('"weight": "1"', '"weight": "0"'), "needs every option to have weight"),
+    "negative weight": (edited('"weight": "1"', '"weight": "-1"'), "a weight is negative"),
+    "epsilon with no options": (unlisted(bandit(1, "2")), "between 0 and 1"),
 }
 
 
@@ -94,6 +102,7 @@ MINE = {**PACMAN, "rule": {"name": "best-of-k", "k": 2}, "space": {"grid": [0, 1
         ({"other": ["mix"], "options": {"mix": {"apple": 1, "ghost": 1}}}, "options"),
         ({"rule": {"name": "best-of-k", "k": 3}}, "rule"),
         ({"rule": {"name": "satisfice", "threshold": 2}}, "rule"),
+        ({"rule": {"formula": "max(X)"}}, "rule"),
         ({"space": {"grid": [0, 2]}}, "space"),
         ({"space": {"grid": [0, 1], "where": ["ghost <= apple"]}}, "space"),
         ({"space": {"grid": [0, 1], "each": "x > 0"}}, "space"),

@@ -21,13 +21,17 @@ class Truth:
     points: list  # one from each orbit; on R^d, one from each kind of orbit
 
 
-def decide(problem, formula=None):
+def decide(problem, formula=None, sample=None):
     """The exact answers, or None if the space is empty.
 
     On R^d, `boltzmann` is out of reach, and a Python rule needs `formula`: the same f(X, u) on z3 terms.
+    Or `sample` gives points, and the answers are those on their orbits, which can only be higher than the true ones.
     """
     model = Model(problem)
-    points = model.representatives() if model.finite else representatives(model, formula)
+    if sample is not None and not model.finite:
+        points = sorted({min(orbit) for orbit in map(model.orbit, sample) if orbit})
+    else:
+        points = model.representatives() if model.finite else representatives(model, formula)
     if not points:
         return None
     closed = all(model.contains(act(g, point)) for point in points for g in model.group)

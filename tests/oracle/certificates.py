@@ -1,12 +1,11 @@
 """A certificate's problem as the oracle's input, read straight from the format's specification."""
 
+import itertools
 from fractions import Fraction
 
-import z3
+from tests.oracle import Model, decide, policies, scores
 
-from tests.oracle import Model, decide, policies
-from tests.oracle.reals import real
-
+_SAMPLE = [Fraction(x) for x in ("-3", "-1", "-1/2", "0", "1/2", "1", "2", "5")]
 _RELATIONS = {"<": "<", "=": "==", ">": ">", "<=": "<=", "=>": ">=", "<>": "!="}
 
 
@@ -63,65 +62,61 @@ def _derived(mdp, listed):
         yield vector, [["other", "B"], ["A", "both"]][a][b], *labels.get(vector, ("1", "0"))
 
 
-def _built_in(rule, options, names):
+def _bandit(rule, options, names):
     keyed = {f"c{k}": option for k, option in enumerate(options)}
-    weights, marks = ({name: Fraction(o[field]) for name, o in keyed.items()} for field in (2, 3))
-    base = {name: weight / sum(weights.values()) for name, weight in weights.items()}
     sides = {"A": ("A", "both"), "B": ("B", "both"), "other": ("other",)}
     return {
         **{key: [name for name, o in keyed.items() if o[1] in wanted] for key, wanted in sides.items()},
         "options": {name: dict(zip(names, o[0], strict=True)) for name, o in keyed.items()},
-        "multiplicity": {} if rule["name"] == "quantilizer" else weights,
-        "rule": {**rule, "base": base, "initial": marks, "choice": max(marks, key=marks.get)},
+        "rule": {**rule, "name": "bandit", "initial": {name: Fraction(o[3]) for name, o in keyed.items()}},
     }
 
 
-def _walk(tree, side, theta, number, choose):
-    """1 where the tree's leaf is this side, and 0 elsewhere."""
-
-    def value(branch):
-        if isinstance(branch, str):
-            return number(int(branch == side))
-        index, below, at, above = tree["nodes"][branch]
-        terms, constant = tree["forms"][index]
-        x = sum(number(c) * theta[i] for i, c in terms) + number(constant)
-        return choose(x < 0, value(below), choose(x == 0, value(at), value(above)))
-
-    return value(tree["root"])
-
-
-def _given(problem, rule, written_space):
-    """A table or a function, as f on two stand-in options, and the same on z3 terms."""
-    seen = rule.get("seen") or {"root": "tie"}
-    if rule["name"] == "table":
-        rows = zip(written_space["points"], rule["values"], strict=True)
+def _values(problem, written, options):
+    """The map from a side and θ to f, for any rule but the bandit."""
+    rule = written["rule"]
+    if rule["kind"] == "score":
+        return lambda side, theta: scores.score(rule[side], side, options, theta)
+    if rule["kind"] == "table":
+        rows = zip(written["space"]["points"], rule["values"], strict=True)
         table = {tuple(_point(point)): dict(zip("AB", row, strict=True)) for point, row in rows}
-    elif isinstance(seen, str):
+        return lambda side, theta: table[theta][side]
+    if isinstance(rule["seen"], str):
         model = Model({**problem, "rule": "uniform"})
         members = sorted(p for point in model.representatives() for p in model.orbit(point))
-        table = {p: {side: int(letter == side) for side in "AB"} for p, letter in zip(members, seen, strict=True)}
-    else:
-        return (
-            lambda X, u: _walk(seen, *X, list(u.outcomes.values()), Fraction, lambda c, yes, no: yes if c else no),
-            lambda X, u: _walk(seen, *X, list(u.outcomes.values()), real, z3.If),
-        )
-    return lambda X, u: table[tuple(u.outcomes.values())][next(iter(X))], None
+        letters = dict(zip(members, rule["seen"], strict=True))
+        return lambda side, theta: int(letters[theta] == side)
+    return lambda side, theta: scores.reaches(rule["seen"], side, theta) if rule["seen"] else 0
 
 
-def truth(written):
-    """What `decide` says of a certificate's `problem`."""
+def cited(document):
+    """The points that a certificate relies on."""
+    found = [document["inhabitant"]] if document["inhabitant"] else []
+    for piece in document["evidence"]:
+        found += [piece["point"]] if "point" in piece else piece.get("points", [])
+    return found
+
+
+def truth(written, points=()):
+    """What `decide` says of a certificate's `problem`.
+
+    A rule on R^d that is not piecewise linear is judged on a grid and on `points`. If those are the cited ones, a
+    true certificate agrees with the answers.
+    """
     d = sum(int(entry[1]) if isinstance(entry, list) else 1 for entry in written["outcomes"])
     names = [f"x{i}" for i in range(d)]
     problem = {"outcomes": names, "space": _space(written["space"], names)}
     if written["group"] is not None:
         spelled = [[" ".join(names[i] for i in cycle) for cycle in cycles] for cycles in written["group"]]
         problem["group"] = {"generators": ["".join(f"({cycle})" for cycle in cycles) for cycles in spelled]}
-    if written["rule"]["name"] in ("table", "python"):
-        problem |= {"A": ["A"], "B": ["B"], "options": {"A": {}, "B": {}}}
-        rule, formula = _given(problem, written["rule"], written["space"])
-        return decide({**problem, "rule": rule}, formula)
     options = list(_options(written["options"], d))
     options = list(_derived(written["mdp"], options)) if written["mdp"] else options
-    if written["rule"]["name"] == "boltzmann" and written["space"]["kind"] == "reals":
-        raise NotImplementedError("the oracle cannot decide boltzmann on R^d")
-    return decide(problem | _built_in(written["rule"], options, names))
+    if written["rule"]["kind"] == "bandit":
+        return decide(problem | _bandit(written["rule"], options, names))
+    problem |= {"A": ["A"], "B": ["B"], "options": {"A": {}, "B": {}}, "tolerance": scores.TOLERANCE}
+    f = _values(problem, written, options)
+    problem["rule"] = lambda X, u: f(*X, tuple(u.outcomes.values()))
+    try:
+        return decide(problem, lambda X, u: scores.lifted(problem["rule"](X, u)))
+    except NotImplementedError:
+        return decide(problem, sample=[*itertools.product(_SAMPLE, repeat=d), *(tuple(_point(p)) for p in points)])

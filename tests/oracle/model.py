@@ -77,6 +77,7 @@ class Model:
         self._listed = self._list()
         self.finite = self._listed is not None
         self._winners = {}
+        self._tolerance = problem.get("tolerance", 0)  # for a function that rounds: a smaller lead is a tie
 
     def _expand(self, names):
         return [member for name in names for member in self._blocks.get(name, [name])]
@@ -168,7 +169,7 @@ class Model:
                 lead = rules.boltzmann_lead(self.rule, self.A, self.B, self.C, atoms)
             else:
                 a, b = self.values(point)
-                lead = b - a
+                lead = b - a if abs(b - a) > self._tolerance else 0
             self._winners[point] = "B" if lead > 0 else "A" if lead < 0 else "tie"
         return self._winners[point]
 

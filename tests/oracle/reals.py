@@ -93,5 +93,5 @@ def representatives(model, formula=None):
         assert z3.is_false(solution.eval(differs, model_completion=True)), "the formula is not the rule"
         solver.add(differs)
         points.append(min(model.orbit(point)))
-    assert status == z3.unsat
+    assert status == z3.unsat, solver.reason_unknown()
     return points

@@ -3,7 +3,8 @@ from fractions import Fraction
 import pytest
 from flint import fmpq
 
-from exactretarget.exports.orbit_table import rounded
+from exactretarget.exports.report.orbit_table import rounded
+from exactretarget.kernel.arithmetic import AT_A_POINT
 from exactretarget.paper.bandits import threshold
 from exactretarget.paper.polynomials import EPSILON, chance, first_failure, positive
 from tests.support import kernel_problem
@@ -16,7 +17,7 @@ def policy(explore, rewards, initial, epsilon, trials):
     rule = {"name": "bandit", "explore": explore, "epsilon": epsilon, "trials": trials}
     rule["initial"] = initial if isinstance(initial, int) else dict(zip(arms, initial, strict=True))
     problems = (kernel_problem({"outcomes": arms, "A": [arm], "B": arms, "rule": rule}) for arm in arms)
-    return [problem.rule.values(problem.entries(rewards))[0] for problem in problems]
+    return [problem.rule.values(AT_A_POINT, problem.entries(rewards), rewards.__getitem__)[0] for problem in problems]
 
 
 @pytest.mark.parametrize(

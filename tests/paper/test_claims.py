@@ -1,9 +1,10 @@
 import re
+from dataclasses import replace
 
 import pytest
 
 import exactretarget as er
-from exactretarget.kernel import rules
+from exactretarget.notation.definitions import RULES
 from exactretarget.paper import claims
 from tests.support import ROOT
 
@@ -37,14 +38,14 @@ def status(id):
 
 
 def test_a_broken_rule_changes_a_status(monkeypatch):
-    monkeypatch.setattr(rules.AntiOptimal, "beats", rules.Optimal.beats)
+    monkeypatch.setitem(RULES, "anti-optimal", RULES["optimal"])
     assert status("table-2") == "false-as-printed"
-    monkeypatch.setattr(rules.BestOfK, "values", lambda self, entries: (1, 0))
+    monkeypatch.setitem(RULES, "best-of-k", replace(RULES["best-of-k"], formula="k / len(X)"))
     assert status("A.11.5") == "false-as-printed"
 
 
 def test_a_false_claim_is_computed_too(monkeypatch):
-    monkeypatch.setattr(rules.Satisfice, "values", rules.FracOptimal.values)
+    monkeypatch.setitem(RULES, "satisfice", replace(RULES["satisfice"], formula=RULES["frac-optimal"].formula))
     assert status("two-thirds") == "holds"
 
 

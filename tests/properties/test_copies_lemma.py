@@ -5,15 +5,15 @@
 
 import itertools
 
-import exactretarget as er
-from exactretarget.kernel.evidence.copies import check_copies
-from exactretarget.kernel.limits import Refused, budget
+from exactretarget.kernel.limits import Invalid
+from tests.kernel.documents import domination
 from tests.oracle import Distribution, Model
 from tests.properties import generators
 from tests.properties.generators import seeded
+from tests.support import established, kernel_problem
 
-SWAPS = {(1, 0, 2): [[0, 1]], (2, 1, 0): [[0, 2]], (0, 2, 1): [[1, 2]]}
-FAMILIES = [family for size in (1, 2) for family in itertools.combinations(SWAPS, size)]
+MOVES = {(1, 0, 2): [[0, 1]], (2, 1, 0): [[0, 2]], (0, 2, 1): [[1, 2]], (1, 2, 0): [[0, 1, 2]], (2, 0, 1): [[0, 2, 1]]}
+FAMILIES = [family for size in (1, 2) for family in itertools.combinations(MOVES, size)]
 
 
 def _problem(rng):
@@ -30,15 +30,14 @@ def _problem(rng):
 
 
 @seeded(10)
-def test_accepted_swaps_retarget(rng):
+def test_accepted_families_retarget(rng):
     accepted = 0
     for problem in (_problem(rng) for _ in range(30)):
-        model, read = Model(problem), er.Problem(**problem)._source.problem()
+        model, read = Model(problem), kernel_problem(problem)
         for family in FAMILIES:
             try:
-                with budget():
-                    finding = check_copies(read, {"kind": "copies", "involutions": [SWAPS[phi] for phi in family]})
-            except Refused:
+                finding = established(read, domination(*(MOVES[phi] for phi in family)))
+            except Invalid:
                 continue
             accepted += 1
             points = model.representatives() if model.finite else [generators.point(rng, 3) for _ in range(5)]

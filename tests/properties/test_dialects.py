@@ -9,11 +9,11 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from exactretarget.formats.arrays import from_arrays
-from exactretarget.formats.dot import from_dot
-from exactretarget.formats.drawing import Hints
-from exactretarget.formats.environments import from_environment
-from exactretarget.formats.graphs import from_networkx
+from exactretarget.formats.mdp.arrays import from_arrays
+from exactretarget.formats.mdp.dot import from_dot
+from exactretarget.formats.mdp.drawing import Hints
+from exactretarget.formats.mdp.environments import from_environment
+from exactretarget.formats.mdp.graphs import from_networkx
 
 SEEDS = range(25)
 

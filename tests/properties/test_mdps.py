@@ -4,8 +4,9 @@ from fractions import Fraction
 import pytest
 
 import exactretarget as er
-from exactretarget.search import mdps
-from exactretarget.search.policy_iteration import Planner
+from exactretarget.kernel.arithmetic import AT_A_POINT
+from exactretarget.search.mdp import loops as mdps
+from exactretarget.search.mdp.policy_iteration import Planner
 from tests.oracle import Model
 from tests.oracle.policies import options
 
@@ -61,7 +62,9 @@ def test_options_and_policy_iteration_agree_with_every_policy(seed):
     if keys["B"] != "rest" or keys["mdp"]["compare"] == "destination":
         rng, planner = random.Random(seed), Planner(problem.mdp)
         for point in ([rng.randint(-1, 1) for _ in range(4)] for _ in range(25)):
-            assert tuple(planner.values(point)) == problem.rule.values(problem.entries(point))
+            assert tuple(planner.values(point)) == problem.rule.values(
+                AT_A_POINT, problem.entries(point), point.__getitem__
+            )
 
 
 def test_bounds_from_loops_hold_on_the_naive_options():
@@ -69,7 +72,7 @@ def test_bounds_from_loops_hold_on_the_naive_options():
     for seed in range(150):
         keys = random_problem(seed, endless=True)
         ledger = mdps.Ledger(er.Problem(**keys)._source.problem(), er.api.operations.question(None, "retargetable", 1))
-        mdps.loops(ledger)
+        mdps.dominate(ledger, ledger.problem.mdp)
         if ledger.accepted and "A" in (sides := naive_sides(keys)).values():
             proved += 1
             named = {f"v{k}": dict(zip("wxyz", v, strict=True)) for k, v in enumerate(sides)}

@@ -1,10 +1,12 @@
 """On R^d and its linear pieces, the answers are z3's; where z3 cannot say, no sample contradicts them."""
 
+from dataclasses import replace
+
 import pytest
 from hypothesis import note
 
 import exactretarget as er
-from exactretarget.search.tracing import trace
+from exactretarget.search.functions.tracing import trace
 from exactretarget.trace.caller import Caller
 from tests.oracle import Model, decide, ratio
 from tests.properties import generators
@@ -44,9 +46,10 @@ def test_traced_and_concrete_runs_agree(rng):
     if not any(map(model.contains, points)):
         model = Model(problem := {**problem, "space": {}})
     note(repr(problem))
-    tree = trace(Caller(er.Problem(**problem)._source.problem(), problem["rule"]))
+    source = er.Problem(**problem)._source.problem()
+    traced = replace(source, rule=replace(source.rule, seen=trace(Caller(source, problem["rule"]))))
     for point in filter(model.contains, points):
-        assert tree.verdict(point) == model.winner(point), point
+        assert traced.verdict(point) == model.winner(point), point
 
 
 @seeded(25)

@@ -4,8 +4,9 @@ from collections import Counter
 
 import z3
 
-from exactretarget.kernel.linear import EQ, GT, LT, normal
-from exactretarget.search.simplex import Simplex, Solution
+from exactretarget.kernel.linear import normal
+from exactretarget.kernel.signs import EQ, GT, LT
+from exactretarget.search.arith.simplex import Simplex, Solution
 from tests.properties.generators import seeded
 
 SIGN_SETS = [LT, GT, LT | EQ, GT | EQ, LT, GT, LT | EQ, GT | EQ, EQ, LT | GT]

@@ -9,7 +9,8 @@ import pytest
 import exactretarget as er
 from exactretarget.kernel import orbits
 from exactretarget.notation.encoding import compress
-from exactretarget.search.halves import Halves
+from exactretarget.search.arith.unfolding import unfolded
+from exactretarget.search.orbits.halves import Halves
 from tests.support import kernel_problem
 
 RULES = [
@@ -29,7 +30,7 @@ def lotteries(rng, d, **more):
 def both_ways(keys, point):
     problem = kernel_problem(keys)
     values = tuple(dict.fromkeys(point))
-    halves = Halves(problem.guarded(problem.rule_tree), values, tuple(map(point.count, values)))
+    halves = Halves(problem.guarded(unfolded(problem).tree), values, tuple(map(point.count, values)))
     return halves, orbits.Count.of(halves.count(halves.portions())), orbits.count(problem, compress(point))
 
 

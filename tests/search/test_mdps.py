@@ -45,12 +45,13 @@ def test_every_rule_works_on_the_derived_options(rule, degree):
 @pytest.mark.parametrize(
     ("change", "reason"),
     [
-        (lambda p: p["options"].pop(), "found 2 options, but the MDP has 3"),
+        (lambda p: p["options"].pop(), "expected an index below 2"),
         (lambda p: p["options"][2].update(side="other"), "not the MDP's"),
-        (lambda p: p["options"][2].update(vector=[[2, "1"]]), "not the MDP's"),
-        (lambda p: p["mdp"]["actions"][2].pop(), "but the MDP has 2"),
+        (lambda p: p["options"][2].update(vector=[[2, "1"]]), "v is not v·P"),
+        (lambda p: p["mdp"]["actions"][2].pop(), "one entry for each policy"),
+        (lambda p: p["options"].append({**p["options"][2], "name": "x", "vector": []}), "but the MDP has 3"),
         (lambda p: p["mdp"]["actions"][2][0].__setitem__(1, [[3, "1/2"]]), "not a distribution"),
-        (lambda p: p["options"].clear(), "must be listed"),
+        (lambda p: p.update(options=[], policies=[]), "must be listed"),
     ],
 )
 def test_the_kernel_takes_no_list_of_options_on_trust(change, reason):

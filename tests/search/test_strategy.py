@@ -1,11 +1,14 @@
 import math
 from fractions import Fraction
+from functools import partial
 
 import pytest
 
 import exactretarget as er
-from exactretarget.kernel import limits, reading
-from exactretarget.search import regions
+from exactretarget.formats import certificates
+from exactretarget.kernel import limits
+from exactretarget.kernel.decode import values
+from exactretarget.search.regions import cover as regions
 from tests.support import PACMAN, bounds, case, document
 
 BOLTZMANN = {"name": "boltzmann", "temperature": 1}
@@ -16,8 +19,8 @@ def kinds(problem, **question):
 
 
 def test_a_given_n_stops_the_search():
-    assert kinds("hedge-5", n=2) == ["copies"]
-    assert kinds("hedge-5") == ["copies", "count", "region-counts"]
+    assert kinds("hedge-5", n=2) == ["domination"]
+    assert kinds("hedge-5") == ["domination", "orbit", "cover"]
 
 
 def test_bounds_that_do_not_meet_are_both_given():
@@ -101,19 +104,19 @@ def test_astronomical_blocks_may_be_constrained():
 
 def test_evidence_that_makes_the_certificate_too_long_is_left_out(monkeypatch):
     whole = er.certify(case("hedge-5"))
-    monkeypatch.setattr(reading, "MAX_BYTES", len(bytes(whole.certificate)) - 1)
+    monkeypatch.setattr(values, "MAX_BYTES", len(bytes(whole.certificate)) - 1)
     result = er.certify(case("hedge-5"))
     assert result.degree == whole.degree and result.tendency.lower < whole.tendency.lower
-    assert "region-counts was left out: the size in bytes" in result.notes[-1]
+    assert "cover was left out: the size in bytes" in result.notes[-1]
 
 
 def test_evidence_that_passes_the_whole_allowance_is_left_out(monkeypatch):
-    monkeypatch.setattr(limits, "MAX_TOTAL_WORK", 3_000)
+    monkeypatch.setattr(certificates, "metered", partial(limits.metered, 3_000))
     result = er.certify(case("hedge-5"), n="11/5", claim="tendency")
     assert result.verdict == "undecided" and "was left out" in result.notes[-1]
 
 
 def test_a_problem_too_long_for_any_certificate_says_so(monkeypatch):
-    monkeypatch.setattr(reading, "MAX_VALUES", 10)
+    monkeypatch.setattr(values, "MAX_VALUES", 10)
     with pytest.raises(er.InputError, match="the number of JSON values is past the limit"):
         er.certify(er.Problem(**PACMAN))

@@ -9,8 +9,8 @@ from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 import pytest
 
 import exactretarget as er
-from exactretarget.search import counting
-from exactretarget.search.rule_file import RuleFile
+from exactretarget.search.functions.rule_file import RuleFile
+from exactretarget.search.orbits import counting
 from tests.support import OPEN
 
 FAIR, BIASED = "BONUS = 0\n", "BONUS = 100\n"  # the degrees are 2 and 0
@@ -99,7 +99,7 @@ def test_a_function_passed_in_python_must_be_the_same_on_the_worker(worker, tmp_
 @pytest.mark.parametrize(
     "change",
     [
-        "from exactretarget.search import workers; workers.BUILD = '0.0.1'",
+        "from exactretarget.search.workers import executor; executor.BUILD = '0.0.1'",
         "import importlib.metadata as m; m.version = lambda _: '0.0.1'",
     ],
 )

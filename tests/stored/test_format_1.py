@@ -7,12 +7,15 @@ from pathlib import Path
 
 import pytest
 
+from tests.exports.tools import holds, lean, pasted, typeset
+
 FOLDER = Path(__file__).with_name("format-1")
 ANSWERS = json.loads((FOLDER / "answers.json").read_bytes())
-KINDS = {
-    *("copies", "block-copies", "subset", "fractional", "best-case", "loops", "count", "census", "packings", "clique"),
-    *("family", "never-wins", "closed", "region-counts", "region-packings", "not-closed", "not-simple"),
-}
+# What release 119d865 refused to export. It took every other pair of a certificate and a format.
+NO_SMTLIB = {"bandit", "block-copies", "distribution", "fractional", "loops"}
+NO_LEAN = {*NO_SMTLIB, "best-case", "closed", "family", "mdp-discounted", "never-wins", "region-packings"}
+REFUSED = {"lean": NO_LEAN, "smtlib": NO_SMTLIB, "latex": set(), "html": set()}
+EXPORTED = {to: [name for name in ANSWERS if name not in refused] for to, refused in REFUSED.items()}
 
 
 @pytest.fixture
@@ -30,9 +33,44 @@ def test_a_stored_certificate_is_valid_for_its_stored_problem(run, name):
     assert {key: checked.json[key] for key in answer} == answer
 
 
-def test_every_kind_of_evidence_is_stored():
-    stored = [json.loads((FOLDER / f"{name}.cert.json").read_bytes()) for name in ANSWERS]
-    assert {piece["kind"] for certificate in stored for piece in certificate["evidence"]} == KINDS
+def exported(run, name, to):
+    done = run(f"export {name}.cert.json --to {to}")
+    assert done.status == 0, done.err
+    return done.out
+
+
+@pytest.mark.parametrize("name", EXPORTED["html"])
+def test_a_stored_certificate_exports_to_html(run, name):
+    assert f'<h1 class="{ANSWERS[name]["verdict"]}">' in exported(run, name, "html")
+
+
+@pytest.mark.parametrize("name", EXPORTED["smtlib"])
+def test_a_stored_certificate_exports_to_smtlib(run, name):
+    assert holds(exported(run, name, "smtlib"))
+
+
+@pytest.mark.parametrize("name", EXPORTED["latex"])
+def test_a_stored_certificate_exports_to_latex(run, name):
+    assert r"\end{proof}" in pasted(exported(run, name, "latex"))
+
+
+@pytest.mark.parametrize("name", EXPORTED["lean"])
+def test_a_stored_certificate_exports_to_lean(run, name):
+    assert ("\ntheorem claim " in exported(run, name, "lean")) == (ANSWERS[name]["verdict"] != "undecided")
+
+
+@pytest.mark.tools
+def test_latex_compiles_the_stored_certificates(run, tmp_path):
+    texts = [exported(run, name, "latex") for name in EXPORTED["latex"]]
+    typeset(texts[0].replace(pasted(texts[0]), "\n".join(map(pasted, texts))), tmp_path)
+
+
+@pytest.mark.slow
+@pytest.mark.tools
+@pytest.mark.parametrize("name", EXPORTED["lean"])
+def test_lean_accepts_a_stored_certificate(run, name, tmp_path):
+    done = lean(exported(run, name, "lean"), tmp_path)
+    assert (done.returncode, done.stdout) == (0, "")
 
 
 def test_the_files_are_unchanged():

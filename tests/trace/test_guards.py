@@ -15,6 +15,7 @@ import numpy as np
 import pytest
 
 import exactretarget as er
+from exactretarget.trace.watching import is_rewritten
 from tests.cases import pitfalls
 from tests.support import OPEN, bounds, case
 
@@ -152,6 +153,7 @@ def test_a_draw_inside_a_library_is_noticed():
 
 def test_the_users_code_is_put_back():
     before = best.__code__, Agent.__init__.__code__
+    assert not any(map(is_rewritten, before))
     certify(lambda X, u: best(X, u) + 0 * Agent(u).top)
     assert before[0] is best.__code__ and before[1] is Agent.__init__.__code__
     assert isinstance(best({"x"}, {"x": 0.5}), numbers.Real)

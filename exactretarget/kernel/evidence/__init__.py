@@ -1,1 +1,1 @@
-"""One function for each kind of evidence. Each returns a Finding, or raises Refused."""
+"""The eight kinds of evidence. Each establishes every hypothesis of its lemma itself; docs/theory.md has the proofs."""

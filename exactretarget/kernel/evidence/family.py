@@ -1,20 +1,23 @@
-"""One family of permutations for all real θ, shown on the rule's decision tree.
+"""Statements about θ and one permutation of it, for all real θ: that one family retargets, and that Θ is closed.
 
-Each goal looks at θ (bit 1) and at one permutation of it (bit 2).
+Each goal looks at what a tree can reach at θ (bit 1) and at the permuted point (bit 2).
 """
 
 import itertools
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
-from .. import reading, splits
-from ..finding import Bounds, Finding
 from ..group import Permutation
-from ..limits import Refused, require, spend
+from ..limits import at, require, tick
+from ..numbers import Extended
 from ..problem import Problem
-from ..splits import Leaves, Reach
-from ..tree import Tree
+from ..proof import Proof, done_regions
+from ..reach import Leaves, Reach
+from ..region import whole_space
+from ..tree import Cases, Tree
+from .fact import Bounds, Evidence, Fact
 
 
 class Goal(NamedTuple):
@@ -22,12 +25,15 @@ class Goal(NamedTuple):
     phi: Permutation
     met: Callable[[Leaves], bool]
 
+    def reach(self, tree: Tree, d: int) -> Reach:
+        return Reach(tree, [range(d), list(map(self.phi.inverse(), range(d)))])
+
 
 def retargeted(leaves: Leaves) -> bool:
     return not leaves["A"] & 1 or not (leaves["A"] | leaves["tie"] | leaves["outside"]) & 2
 
 
-def apart(leaves: Leaves) -> bool:
+def disjoint(leaves: Leaves) -> bool:
     return leaves["A"] != 3
 
 
@@ -35,66 +41,65 @@ def stays_inside(leaves: Leaves) -> bool:
     return not leaves["tie"] & 1 or not leaves["outside"] & 2
 
 
-NEVER_WINS = Goal("A never wins", Permutation(), apart)
-
-
 def family_goals(family: Sequence[Permutation]) -> Iterator[Goal]:
     for i, phi in enumerate(family, 1):
         yield Goal(f"items 1 and 2 for permutation {i}", phi, retargeted)
     for (i, phi), (j, psi) in itertools.combinations(enumerate(family, 1), 2):
         # φ·θ = ψ·θ′ exactly when θ′ = ψ⁻¹φ·θ.
-        yield Goal(f"item 3 for permutations {i} and {j}", phi.then(psi.inverse()), apart)
+        yield Goal(f"item 3 for permutations {i} and {j}", phi.then(psi.inverse()), disjoint)
 
 
-def closure_goals(problem: Problem) -> list[Goal]:
-    generators = problem.group.generators()
-    return [Goal(f"generator {i} keeps the space", g, stays_inside) for i, g in enumerate(generators, 1)]
+def closure_goals(problem: Problem) -> Iterator[Goal]:
+    for i, generator in enumerate(problem.group.generators(), 1):
+        yield Goal(f"generator {i} keeps the space", generator, stays_inside)
 
 
 def space_tree(problem: Problem) -> Tree:
     return problem.guarded(Tree((), "tie"))
 
 
-def pair(tree: Tree, phi: Permutation, d: int) -> Reach:
-    return Reach(tree, [range(d), list(map(phi.inverse(), range(d)))])
+def _require_goals(problem: Problem, tree: Tree, goals: Iterator[Goal], proofs: Sequence[Proof]) -> None:
+    start = whole_space(problem.space)
+    for goal, proof in itertools.zip_longest(goals, proofs):
+        require(goal is not None and proof is not None, "there must be one proof for each goal")
+        with at(goal.name):
+            reach = goal.reach(tree, problem.d)
+            for region, note in done_regions(proof, start):
+                require(note is None and goal.met(reach(region)), "a region called done does not show it")
 
 
-def _require_goals(problem: Problem, goals: Iterable[Goal], proofs: Sequence[object], of_rule: bool = True) -> None:
-    steps = [splits.read_proof(proof, problem.d) for proof in proofs]
-    tree = problem.guarded(problem.rule_tree) if of_rule else space_tree(problem)
-    start = splits.whole_space(problem.space)
-    for goal, proof in zip(goals, steps, strict=True):
-        try:
-            for leaves, note in splits.leaves(proof, start, pair(tree, goal.phi, problem.d)):
-                require(note is None and goal.met(leaves), "a region called done does not show it")
-        except Refused as refusal:
-            raise type(refusal)(f"{goal.name}: {refusal}") from None
+@dataclass(frozen=True)
+class Family(Evidence):
+    """The identity retargets only if A never wins, and then it can be taken any number of times."""
+
+    n: Extended
+    permutations: tuple[Permutation, ...]
+    tree: Cases | None
+    proofs: tuple[Proof, ...]
+    kind = "family"
+
+    def check(self, problem: Problem) -> Fact:
+        family = self.permutations
+        require(self.n == len(family) or (self.n == math.inf and not any(family)), "n is not the family's size")
+        _require_goals(problem, problem.tree(self.tree), family_goals(family), self.proofs)
+        return Fact(Bounds(self.n), one_family=True)
 
 
-def check_family(problem: Problem, value: object) -> Finding:
-    data = reading.record(value, "kind", "permutations", "proofs")
-    family = problem.group.read_family(data["permutations"])
-    proofs = reading.items(data["proofs"], math.comb(len(family) + 1, 2))
-    _require_goals(problem, family_goals(family), proofs)
-    return Finding(Bounds(len(family)), one_family=True, permutations=family)
+@dataclass(frozen=True)
+class Closure(Evidence):
+    """A finite Θ needs no proofs: its points are tried."""
 
+    proofs: tuple[Proof, ...]
+    kind = "closure"
+    needs_options = False
 
-def check_never_wins(problem: Problem, value: object) -> Finding:
-    proof = reading.record(value, "kind", "proof")["proof"]
-    _require_goals(problem, [NEVER_WINS], [proof])
-    return Finding(Bounds(math.inf), one_family=True)
-
-
-def check_closed(problem: Problem, value: object) -> Finding:
-    """Θ is closed under G. A finite Θ needs no proofs: its points are tried."""
-    proofs = reading.record(value, "kind", "proofs")["proofs"]
-    if problem.space.kind == "reals":
-        goals = closure_goals(problem)
-        _require_goals(problem, goals, reading.items(proofs, len(goals)), of_rule=False)
-    else:
-        reading.items(proofs, 0)
-        members = set(problem.space.members())
-        spend(len(problem.group.generators()) * (1 + len(members)) * problem.d, "permuting the space")
-        for generator in problem.group.generators():
-            require(members == set(map(generator.action(problem.d), members)), "a point leaves the space")
-    return Finding(closed=True)
+    def check(self, problem: Problem) -> Fact:
+        if problem.space.kind == "reals":
+            _require_goals(problem, space_tree(problem), closure_goals(problem), self.proofs)
+        else:
+            require(not self.proofs, "a finite space takes no proofs")
+            members = set(problem.space.members())
+            for generator in problem.group.generators():
+                tick((1 + len(members)) * problem.d)
+                require(members == set(map(generator.action(problem.d), members)), "a point leaves the space")
+        return Fact(closed=True)

@@ -1,12 +1,16 @@
 """Fractional copies: m outcomes against n ≥ m interchangeable others have tendency at least n/m."""
 
-from .. import reading
-from ..finding import Bounds, Finding
-from ..group import swap
-from ..limits import afford, require
-from ..options import A, B, C, Cell
+from dataclasses import dataclass
+
+from ..group import Permutation, swap
+from ..limits import require, tick
+from ..numbers import ratio
+from ..options import A, B, C, Cell, multiset, sample
 from ..problem import Problem
-from .copies import moved, moving_cost, multiset, touched
+from ..rules import Bandit
+from ..shape import GROWTH, RISES
+from ..signs import among
+from .fact import Bounds, Evidence, Fact
 
 
 def contested(problem: Problem) -> list[Cell]:
@@ -14,23 +18,37 @@ def contested(problem: Problem) -> list[Cell]:
     return [cell for cell in problem.cells if any(u.side != "other" for u in cell.units)]
 
 
-def check_fractional(problem: Problem, value: object) -> Finding:
-    written = reading.record(value, "kind", "swaps")["swaps"]
-    require(problem.built_in, "the lemma needs a built-in rule")
-    require(all(len(o.vector) == 1 for o in problem.options if o.side != "other"), "A or B holds a lottery")
-    cells = contested(problem)
-    units = [[u for u in cell.units if u.side != "other"] for cell in cells]
-    require(all(len(us) == 1 and us[0].side != "both" for us in units), "an outcome is listed twice")
-    require(len({us[0]._replace(side="") for us in units}) == 1, "the options of A and B are not all alike")
-    m, n = (sum(c.size for c, us in zip(cells, units, strict=True) if us[0].side in s) for s in (A, B))
-    require(m <= n, f"A has {m} outcomes, but B only {n}")
-    # With the permutations inside each cell, these swaps generate every permutation of the m + n.
-    swaps = problem.group.read_family(written, len(cells) - 1)
-    everything = multiset(touched(problem, (cell.first for cell in cells)), C)
-    afford(len(swaps) * (moving_cost(everything) + problem.space.cost * 20), "permuting options")
-    for phi, cell in zip(swaps, cells[1:], strict=True):
-        name = f"the swap of outcomes {cells[0].first} and {cell.first}"
-        require(phi == swap(cells[0].first, cell.first), f"found another permutation, expected {name}")
-        require(moved(phi, everything) == everything, f"{name} changes C")
-        require(problem.space.kept_by(phi), f"{name} does not evidently keep the space")
-    return Finding(tendency=Bounds(reading.ratio(n, m)))
+def _grows_with_its_set(problem: Problem) -> bool:
+    """Whether one f scores every set of options, and grows with it."""
+    rule = problem.by_utility
+    if isinstance(rule, Bandit):
+        return True
+    alike = rule.first == rule.second and rule.first.sets <= {"X", "C"}
+    return alike and among(problem.shape.change(rule.first, rule.first, GROWTH), RISES)
+
+
+@dataclass(frozen=True)
+class Fractional(Evidence):
+    swaps: tuple[Permutation, ...]
+    kind = "fractional"
+
+    def check(self, problem: Problem) -> Fact:
+        require(_grows_with_its_set(problem), "the rule is not shown to grow with its set")
+        require(all(len(o.vector) == 1 for o in problem.options if o.side != "other"), "A or B holds a lottery")
+        cells = contested(problem)
+        units = [[u for u in cell.units if u.side != "other"] for cell in cells]
+        require(all(len(us) == 1 and us[0].side != "both" for us in units), "an outcome is listed twice")
+        require(len({us[0]._replace(side="") for us in units}) == 1, "the options of A and B are not all alike")
+        m, n = (sum(c.size for c, us in zip(cells, units, strict=True) if us[0].side in s) for s in (A, B))
+        require(m <= n, f"A has {m} outcomes, but B only {n}")
+        # With the permutations inside each cell, these swaps generate every permutation of the m + n.
+        expected = tuple(swap(cells[0].first, cell.first) for cell in cells[1:])
+        require(self.swaps == expected, "the swaps must join the first cell to each other one")
+        everything = multiset(sample(problem.options, {cell.first for cell in cells}), C)
+        for number, phi in enumerate(self.swaps, 1):
+            tick(sum(3 + len(vector) for vector, _ in everything))
+            moved = {(phi.moved(vector), mark): weight for (vector, mark), weight in everything.items()}
+            require(moved == everything, f"swap {number} changes C")
+            require(problem.by_utility.outcomes.isdisjoint(phi), f"swap {number} moves an outcome that the rule names")
+            require(problem.space.kept_by(phi), f"swap {number} does not evidently keep the space")
+        return Fact(tendency=Bounds(ratio(n, m)))

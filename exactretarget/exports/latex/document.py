@@ -1,0 +1,153 @@
+"""A proposition and its proof, ready to paste into an appendix."""
+
+import itertools
+import math
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from ...errors import InputError
+from ...kernel.check import Checked
+from ...kernel.evidence.counterexample import Counterexample
+from ...kernel.evidence.domination import Domination
+from ...kernel.group import Point
+from ...kernel.linear import TRUE
+from ...kernel.options import OTHER, A, B, C
+from ...kernel.problem import Problem
+from ...kernel.rules import Function, Score
+from ...kernel.space import expand
+from ...kernel.tree import Cases
+from ...notation.assumptions import assumptions
+from ...notation.encoding import compress
+from ...notation.names import Names
+from ..report import orbit_table, refutation, statement, support
+from ..report.argument import argument
+from ..templating import fill
+from . import domination, folds, tex
+
+_MOST_OPTIONS = 200
+_MOST_ROWS = 24
+_MOST_QUESTIONS = 60
+_LEAVES = {"A": "$A$ scores higher", "B": "$B$ scores higher", "tie": "they tie"}
+
+
+def _parameter(problem: Problem, point: Point) -> str:
+    atoms = [(weight, tex.point(compress(vector))) for weight, vector in problem.space.atoms(point)]
+    return atoms[0][1] if len(atoms) == 1 else "+".join(rf"{tex.number(w)}\delta_{{{p}}}" for w, p in atoms)
+
+
+def _stretch(names: Names, start: int, stop: int) -> list[str]:
+    ends = [tex.name(names.outcome(i)) for i in (range(start, stop) if stop - start < 7 else (start, stop - 1))]
+    return ends if stop - start < 7 else [ends[0], r"\dots", ends[1]]
+
+
+def _scores(problem: Problem, rule: Score) -> dict[str, Any]:
+    sides = {"S": rule.first} if rule.first == rule.second else {"A": rule.first, "B": rule.second}
+    return {
+        "sides": {side: folds.score(score, Names(problem.outcomes), side) for side, score in sides.items()},
+        "operations": {part.operation for score in sides.values() for part in score.parts()},
+        "name": statement.built_in(problem) and statement.rule(problem),
+    }
+
+
+def _tree(terms: folds.Terms, cases: Cases) -> dict[str, Any]:
+    """The questions are numbered from the last, so that each leads to later ones."""
+    count = len(cases.questions)
+
+    def step(branch: int | str) -> str:
+        return f"go to {count - branch}" if isinstance(branch, int) else _LEAVES[branch]
+
+    listed = reversed(cases.questions) if count <= _MOST_QUESTIONS else ()
+    questions = [(terms.condition(comparison), step(yes), step(no)) for comparison, yes, no in listed]
+    return {"count": count, "start": step(cases.root), "questions": questions}
+
+
+def _setting(problem: Problem) -> dict[str, Any]:
+    names, rule = Names(problem.outcomes), problem.rule
+    terms = folds.Terms(names)
+
+    def members(sides: Sequence[str], options: Any = problem.options) -> str:
+        chosen = [o for o in options if o.side in sides]
+        lists = (
+            [tex.name(o.name)] if o.name is not None else _stretch(names, o.start, o.start + o.span) for o in chosen
+        )
+        return tex.listing(itertools.chain(*lists), 3 * _MOST_OPTIONS)
+
+    blocks = itertools.pairwise(names.starts)
+    mdp = problem.mdp
+    states = enumerate(mdp.actions if mdp and problem.d <= _MOST_ROWS else ())
+    return {
+        "conventions": [pair for pair in statement.conventions(problem, mdp) if pair[1]] if mdp else [],
+        "transitions": [
+            (tex.name(names.outcome(s)), [(tex.name(action), tex.vector(names, row)) for action, row in actions])
+            for s, actions in states
+        ],
+        "outcomes": tex.listing(itertools.chain(*(_stretch(names, *block) for block in blocks)), 40),
+        "sets": {label: members(sides) for label, sides in (("A", A), ("B", B), ("other", OTHER))},
+        "vectors": [(tex.name(o.name), tex.vector(names, o.vector)) for o in problem.options if o.name is not None],
+        "weights": [(members(C, [o]), o.weight) for o in problem.options if o.weight != 1],
+        "marks": [(members(C, [o]), o.mark) for o in problem.options if o.mark],
+        "rule": type(rule).__name__.lower(),
+        "scores": _scores(problem, rule) if isinstance(rule, Score) else None,
+        "tree": _tree(terms, rule.seen) if isinstance(rule, Function) and isinstance(rule.seen, Cases) else None,
+        "each": problem.space.each != TRUE and terms.condition(problem.space.each, "x"),
+        "where": problem.space.where != TRUE and terms.condition(problem.space.where),
+        "nodes": terms.definitions,
+    }
+
+
+def _upper_bounds(checked: Checked) -> list[dict[str, Any]]:
+    problem, found = checked.problem, []
+    bounds = checked.tendency if checked.claim == "tendency" else checked.degree
+    for position, orbit in enumerate(support.tight(checked)):
+        coded = problem.space.kind == "distribution"
+        entry: dict[str, Any] = {"count": orbit.count, "packing": orbit.packing, "failure": ""}
+        entry["point"] = _parameter(problem, expand(orbit.point)) if coded else tex.point(orbit.point)
+        entry["table"] = orbit_table.build(problem, orbit.point, orbit.count)
+        if position == 0 and bounds.upper < checked.n:
+            X = (refutation.listed_sides(problem, orbit.point) or (None,))[0]
+            entry["failure"] = refutation.failure(checked, orbit, X)
+        found.append(entry)
+    return found
+
+
+def render(checked: Checked) -> str:
+    problem, names = checked.problem, Names(checked.problem.outcomes)
+    if len(problem.options) > _MOST_OPTIONS:
+        raise InputError(
+            f"LaTeX export is limited to {_MOST_OPTIONS} named options or runs. Use blocks, or export to HTML."
+        )
+    lower, shown = support.lower_degree(checked), argument(checked)
+    images, reasons = [], None
+    if lower and isinstance(lower.evidence, Domination):
+        reasons = domination.reasons(problem, lower.evidence, lower.fact.distributions)
+    if lower and lower.method.endswith("packings") and shown and shown.family and len(shown.X) <= _MOST_ROWS:
+        images = [[point, *(phi.action(problem.d)(point) for phi in shown.family)] for point in shown.X]
+    filters: dict[str, Any] = {
+        "text": tex.text,
+        "name": tex.name,
+        "number": tex.number,
+        "listing": tex.listing,
+        "point": tex.point,
+        "permutation": partial(tex.permutation, names),
+        "parameter": partial(_parameter, problem),
+        "cell": lambda cell: tex.listing(itertools.chain(*(_stretch(names, r.start, r.stop) for r in cell.ranges))),
+        "vector": partial(tex.vector, names),
+        "expand": expand,
+    }
+    return fill(
+        "latex/proposition.tex.j2",
+        filters,
+        assumptions=assumptions(problem),
+        checked=checked,
+        problem=problem,
+        setting=_setting(problem),
+        inf=math.inf,
+        lower=lower,
+        domination=reasons,
+        counterexamples=[evidence for evidence in checked.evidence if isinstance(evidence, Counterexample)],
+        tendency=support.lower_tendency(checked),
+        uppers=_upper_bounds(checked),
+        shown=shown,
+        images=images if images and len(images[0]) * problem.d <= 24 else [],
+    )

@@ -1,0 +1,34 @@
+"""The Lean theory that the package ships. The folder exports/theory is a link to proofs/lean."""
+
+import re
+from collections.abc import Iterable
+from importlib import resources
+
+from ... import exports
+
+# What an export may hold. Each file imports only earlier ones. Spec ships beside them, and stands alone.
+FILES = ("Basic", "Problem", "Rules", "Copies", "Farkas", "Family", "Finite")
+_IMPORT = re.compile(r"^import (\w+)\n+", re.MULTILINE)
+
+
+def source(file: str) -> str:
+    return (resources.files(exports) / "theory" / f"{file}.lean").read_text("utf-8")
+
+
+def joined(files: Iterable[str]) -> str:
+    """These files and all that they import, as one text that imports nothing."""
+    needed = set(files)
+    for file in reversed(FILES):
+        if file in needed:
+            needed.update(_IMPORT.findall(source(file)))
+    return "\n".join(_IMPORT.sub("", source(file)) for file in FILES if file in needed)
+
+
+def holds(file: str, theorem: str) -> bool:
+    """Whether the file declares this theorem of `Setting`. Only Lean can say whether the proof is right."""
+    try:
+        text = source(file)
+    except OSError:
+        return False
+    declared = re.search(rf"^theorem (Setting\.)?{re.escape(theorem)}\s", text, re.MULTILINE)
+    return bool(declared) and not re.search(r"\b(sorry|axiom|native_decide)\b", text)

@@ -1,0 +1,1 @@
+"""What a checked certificate says, in words and tables. Every format starts from it."""

@@ -1,0 +1,92 @@
+"""One orbit on which a certificate's argument can be seen: the points where A wins, and their images."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from ...kernel import orbits
+from ...kernel.check import Checked
+from ...kernel.evidence.cover import Cover
+from ...kernel.group import Permutation, Point
+from ...kernel.limits import Refused, TooLarge, metered
+from ...kernel.orbits import Count
+from ...kernel.space import Runs
+from ...notation.encoding import compress
+from ...notation.mixtures import distinct
+from . import orbit_table, refutation, support
+
+_MOST_IMAGES = 64
+_TRIED = 40
+
+
+@dataclass(frozen=True)
+class Argument:
+    point: Runs
+    count: Count
+    tight: bool  # whether an upper bound rests on this orbit; otherwise it is only an illustration
+    table: orbit_table.OrbitTable | None
+    X: Sequence[Point] = ()  # both are empty if the orbit is too large to list
+    Y: Sequence[Point] = ()
+    family: Sequence[Permutation] = ()  # retargets on this orbit
+
+
+def _illustrations(checked: Checked) -> Iterator[Runs]:
+    space, d = checked.problem.space, checked.problem.d
+    if space.kind != "reals":
+        yield from map(compress, itertools.islice(space.representatives(), _TRIED))
+    elif d <= 5:
+        yield compress(range(d - 1, -1, -1))
+        yield compress(range(d, 0, -1))
+        yield compress(-(10**k) for k in range(d))
+    if space.kind in ("reals", "grid") and d > 1:
+        yield from (((high, k), (high - 1, d - k)) for high in (1, 10) for k in (1, d - 1))
+
+
+def _illustration(checked: Checked) -> tuple[Runs, Count] | None:
+    """An orbit on which A wins, or failing that any that meets Θ."""
+    found: list[tuple[Runs, Count]] = []
+    try:
+        for runs in _illustrations(checked):
+            if refutation.listed_sides(checked.problem, runs) is None and not checked.problem.symmetric:
+                break
+            found.append((runs, orbits.count(checked.problem, runs)))
+            if found[-1][1].A or (any(found[-1][1]) and checked.degree.lower == float("inf")):
+                return found[-1]
+    except Refused:
+        pass
+    return next((pair for pair in found if any(pair[1])), None)
+
+
+def _families(checked: Checked) -> Iterator[Sequence[Permutation]]:
+    if checked.problem.d <= orbit_table.MAX_COLUMNS * 100:
+        yield list(itertools.islice(support.witnesses(checked), _MOST_IMAGES))
+    for evidence in checked.evidence:
+        yield from evidence.families if isinstance(evidence, Cover) else ()
+
+
+def _working_family(checked: Checked, X: set[Point], Y: set[Point]) -> Sequence[Permutation]:
+    for family in _families(checked):
+        try:
+            orbits.require_retargets(family, X, Y, checked.problem.d)
+        except Refused:
+            continue
+        return family
+    return ()
+
+
+def argument(checked: Checked) -> Argument | None:
+    problem = checked.problem
+    if problem.unlisted:
+        return None
+    with metered(10 * refutation.PATIENCE), suppress(TooLarge):
+        tight = [(orbit.point, orbit.count) for orbit in support.tight(checked)]
+        if (chosen := tight[0] if tight else _illustration(checked)) is None:
+            return None
+        runs, count = chosen
+        table = orbit_table.build(problem, runs, count)
+        if (sides := refutation.listed_sides(problem, runs)) is None:
+            return Argument(runs, count, bool(tight), table)
+        X, Y = (distinct(problem.space, sorted(side, reverse=True)) for side in sides)
+        return Argument(runs, count, bool(tight), table, X, Y, _working_family(checked, *sides) if X else ())
+    return None

@@ -1,0 +1,178 @@
+"""The report: what a checked certificate says, in sentences. Every format starts from it."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from ...kernel.check import Checked
+from ...kernel.evidence.counterexample import Counterexample
+from ...kernel.evidence.domination import Blocks, Domination
+from ...kernel.evidence.fact import Bounds
+from ...kernel.evidence.family import Closure
+from ...notation.names import Names, visible
+from ...notation.numbers import short
+from . import orbit_table, refutation, statement
+from .statement import plural
+from .support import lower_degree, lower_tendency, tight
+
+_SHOWN = 12
+
+
+@dataclass
+class Section:
+    heading: str
+    sentences: list[str]
+    items: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Report:
+    title: str
+    verdict: str
+    headline: str
+    bounds: list[tuple[str, str]]
+    facts: list[tuple[str, str]]
+    sections: list[Section]
+
+    def text(self) -> str:
+        lines = [*filter(None, [self.title]), self.headline]
+        for pairs in (self.bounds, self.facts):
+            lines += ["", *(f"{label}: {text}" for label, text in pairs)]
+        for section in self.sections:
+            lines += ["", f"{section.heading}. {' '.join(section.sentences)}".strip()]
+            lines += [f"  {item}" for item in section.items]
+        return "\n".join(map(visible, lines))
+
+
+def between(bounds: Bounds) -> str:
+    if bounds.lower == bounds.upper:
+        return short(bounds.lower)
+    return f"between {short(bounds.lower)} and {short(bounds.upper)}"
+
+
+def claimed(checked: Checked, negated: bool = False) -> str:
+    n = "n" if checked.n == math.inf else short(checked.n)
+    every = " for every n" * (checked.n == math.inf)
+    if checked.claim == "tendency":
+        return f"the rule {'does not have' if negated else 'has'} {n}-fold tendency towards B over A{every}"
+    kind = "simply retargetable" if checked.claim == "simple" else f"{n}-retargetable"
+    return f"the rule is {'not ' * negated}{kind} from A to B{every}"
+
+
+def headline(checked: Checked) -> str:
+    if checked.verdict == "undecided":
+        return f"Undecided: the evidence does not settle whether {claimed(checked)}."
+    sentence = f"{checked.verdict.capitalize()}: {claimed(checked, checked.verdict == 'refuted')}"
+    bounds = checked.tendency if checked.claim == "tendency" else checked.degree
+    if bounds.lower == math.inf:
+        return f"{sentence}, vacuously, because A never wins."
+    if checked.claim != "simple" and bounds.lower > 0 and (bounds.lower == bounds.upper or bounds.lower > checked.n):
+        return f"{sentence}; the largest n is {'at least ' * (bounds.lower < bounds.upper)}{short(bounds.lower)}."
+    return f"{sentence}."
+
+
+_WHY = {
+    "domination": "After each permutation below, A does no better than B did before it, and likewise from one of "
+    "them to another. That is domination, which extends the paper's copies (A.7, B.9).",
+    "blocks": "B holds {n} of A, which gives domination (A.7, B.9). The i-th involution swaps:",
+    "outdone": "B matches or outdoes every option of A, so A never wins.",
+    "best-case": "A does not win even when its own options are the best and B's the worst, so it never wins.",
+    "policies": "Each permutation below sends A's states to where a policy of B stays for ever, which gives "
+    "domination (Corollary D.12).",
+    "never-wins": "Every path of the rule's decision tree on which A would win is impossible inside Θ.",
+    "family": "These permutations meet items 1 to 3 at every θ, as shown on the rule's decision tree.",
+    "orbit-packings": "Items 1 to 3 were checked point by point on every orbit.",
+    "region-packings": "Θ was split into regions, and items 1 to 3 were checked on each.",
+    "fractional": "A and B are interchangeable outcomes, so the tendency is at least |B|/|A| (fractional copies).",
+    "orbit-counts": "Every orbit of Θ was counted.",
+    "region-counts": "Θ was split into regions, and each has that many points for B for every one for A.",
+}
+
+
+def _cell(names: Names, ranges: Sequence[range]) -> str:
+    return statement.listing([name for r in ranges[:7] for name in names.stretch(r.start, r.stop)], 6)
+
+
+def _lower_bounds(checked: Checked) -> Iterator[Section]:
+    names = Names(checked.problem.outcomes)
+    if found := lower_degree(checked):
+        n, family = short(checked.degree.lower), found.permutations
+        sentences = [_WHY[found.method].format(n=f"{n} cop{'y' if n == '1' else 'ies'}")]
+        if found.method.endswith("packings"):
+            one = "These permutations serve them all:"
+            sentences.append(one if found.fact.one_family else "The permutations vary; the first family is:")
+        items = [f"φ{i} = {names.permutation(phi)}" for i, phi in enumerate(family[:_SHOWN], 1)]
+        items += [f"and {len(family) - _SHOWN} more"] * (len(family) > _SHOWN)
+        if isinstance(found.evidence, Domination) and isinstance(blocks := found.evidence.family, Blocks):
+            items += [
+                f"{_cell(names, a.ranges)} with the i-th {short(a.size)} of {_cell(names, b.ranges)}"
+                for a, b in blocks.cells(checked.problem)[:_SHOWN]
+            ]
+        yield Section("Why every n works" if n == "inf" else f"Why the degree is at least {n}", sentences, items)
+    if found := lower_tendency(checked):
+        n = short(checked.tendency.lower)
+        yield Section("Why A never wins" if n == "inf" else f"Why the tendency is at least {n}", [_WHY[found.method]])
+
+
+def _upper_bounds(checked: Checked) -> Iterator[Section]:
+    problem = checked.problem
+    for position, orbit in enumerate(tight(checked)):
+        runs, count, packing = orbit.point, orbit.count, orbit.packing
+        at = orbit_table.parameter_of_runs(problem, runs)
+        sentences = [f"The orbit of {at} counts (B, A, tie) = ({', '.join(map(short, count))})."]
+        if packing and packing.images:
+            images = plural(len(packing.images), "image")
+            sentences.append(f"A's points have {images} among B's, of which at most {packing.n} are disjoint.")
+        elif packing:
+            sentences.append("No permutation sends all of A's points to B's.")
+        bounds = checked.tendency if checked.claim == "tendency" else checked.degree
+        refutes = position == 0 and bounds.upper < checked.n
+        if refutes:
+            X = (refutation.listed_sides(problem, runs) or (None,))[0]
+            sentences += [refutation.example(problem, X)] if X else []
+            sentences.append(refutation.failure(checked, orbit, X))
+        yield Section("Counterexample" if refutes else "Upper bound", sentences)
+
+
+def _simple(checked: Checked) -> Iterator[Section]:
+    problem = checked.problem
+    for found in checked.evidence:
+        if isinstance(found, Counterexample) and found.leaving is not None:
+            at, phi = orbit_table.parameter(problem, found.points[0]), found.leaving
+            leaves = f"{Names(problem.outcomes).permutation(phi)} sends θ = {at} out of it"
+            yield Section("Counterexample", [f"Definition 3.3 needs Θ to be closed under the group, but {leaves}."])
+        elif isinstance(found, Counterexample):
+            why = "A wins at each of these points, and every permutation sends one of them to where B does not:"
+            yield Section(
+                "Counterexample",
+                [why],
+                [f"θ = {orbit_table.parameter(problem, p)}" for p in found.points[:_SHOWN]],
+            )
+        elif isinstance(found, Closure):
+            yield Section("Closure", ["Each generator of the group maps Θ into itself."])
+
+
+def _scope(checked: Checked) -> Section:
+    space = statement.space(checked.problem)
+    if checked.problem.space.kind in ("orbit", "distribution"):
+        sentences = [f"This is about one orbit only, {space}, and says nothing of other parameters."]
+    elif checked.problem.space.kind == "reals":
+        sentences = [f"This is about the whole space: {space}."]
+    else:
+        sentences = [f"This is about every orbit of a finite space, {space}, and says nothing of other parameters."]
+    if (found := lower_degree(checked)) and found.fact.distributions:
+        sentences.append("The degree's lower bound covers every distribution over it too.")
+    return Section("Scope", sentences)
+
+
+def report(checked: Checked, assumptions: Sequence[str], notes: Sequence[str] = ()) -> Report:
+    bounds = []
+    for label, pair in (("Degree", checked.degree), ("Tendency", checked.tendency)):
+        remark = " (A never wins, so every n works)" if pair.lower == math.inf else ""
+        bounds.append((label, between(pair) + (remark if pair.lower == pair.upper else " (the bounds do not meet)")))
+    sections = [*_lower_bounds(checked), *_upper_bounds(checked), *_simple(checked)]
+    sections += [_scope(checked)] * bool(sections)
+    sections += [Section("Assumes", [], list(assumptions))] * bool(assumptions)
+    sections += [Section("Where the search stopped", [], list(notes))] * bool(notes)
+    problem = checked.problem
+    return Report(problem.title, checked.verdict, headline(checked), bounds, statement.facts(problem), sections)

@@ -1,0 +1,1 @@
+"""MDPs: the keys of a problem file, their options, and other tools' models."""

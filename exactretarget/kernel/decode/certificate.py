@@ -1,0 +1,171 @@
+"""A whole certificate, and each kind of evidence."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+from ..check import CLAIMS, Certificate
+from ..evidence.best_case import BestCase
+from ..evidence.counterexample import Counterexample
+from ..evidence.cover import Cover, Orbits, Regions
+from ..evidence.domination import Blocks, Domination, Mixture, Witness
+from ..evidence.fact import Bounds, Evidence
+from ..evidence.family import Closure, Family
+from ..evidence.fractional import Fractional
+from ..evidence.orbit import Colour, Orbit, Packing, Pick, Room
+from ..group import Element, Permutation
+from ..limits import MAX_EVIDENCE, Oversized, at, tick, within
+from ..orbits import Count
+from ..problem import Problem
+from ..tree import Cases
+from . import problem as problems
+from . import terms
+from .values import choice, expect, extended, flag, index, integer, items, number, record, tag, text, unexpected
+
+FORMAT = "exactretarget certificate"
+VERSION = 2
+
+
+def element(value: object, problem: Problem) -> Permutation:
+    """Cycles in S_d. In a subgroup, a word in the generators, so that membership needs no test."""
+    if (generators := problem.group.listed) is None:
+        return problems.cycles(value, problem.d)
+    result = Permutation()
+    for letter in items(value):
+        if type(letter) is not int or not 0 < abs(letter) <= len(generators):
+            unexpected(letter, f"a generator's number from 1 to {len(generators)}, or minus it")
+        generator = generators[abs(letter) - 1]
+        tick(1 + len(result) + len(generator))
+        result = result.then(generator if letter > 0 else generator.inverse())
+    return Element(result, tuple(items(value)))
+
+
+def _family(value: object, problem: Problem) -> tuple[Permutation, ...]:
+    expect(items(value), "a family needs at least one permutation")
+    return tuple(element(written, problem) for written in items(value))
+
+
+def _tree(value: object, problem: Problem) -> Cases | None:
+    return None if value is None else terms.cases(value, problem.d)
+
+
+def _pairs(value: object) -> list[list[Any]]:
+    return [items(pair, 2) for pair in items(value)]
+
+
+def _witness(value: object, problem: Problem) -> Witness:
+    data, d = record(value, "actions", "option", "excess"), problem.d
+    rows = problem.mdp.actions if problem.mdp else ()
+    actions = tuple((s, index(k, len(rows[index(s, len(rows))]))) for s, k in _pairs(data["actions"]))
+    excess = None if data["excess"] is None else terms.vector(data["excess"], d)
+    return Witness(actions, terms.vector(data["option"], d), excess)
+
+
+def _domination(data: dict[str, Any], problem: Problem) -> Domination:
+    n, d = extended(data["n"]), problem.d
+    expect(n == math.inf or (isinstance(n, int) and n > 0), "n must be a whole number from 1 up, or inf")
+
+    def mixture(value: object) -> Mixture:
+        return tuple((number(weight), terms.vector(option, d)) for weight, option in _pairs(value))
+
+    family: tuple[Permutation, ...] | Blocks
+    if isinstance(data["family"], dict):
+        family = Blocks(tuple((index(i, d), index(j, d)) for i, j in _pairs(record(data["family"], "pairs")["pairs"])))
+        expect(not items(data["mixtures"]) and not items(data["witnesses"]), "blocks take no mixtures or witnesses")
+    else:
+        family = _family(data["family"], problem)
+    mixtures = tuple((terms.vector(vector, d), mixture(parts)) for vector, parts in _pairs(data["mixtures"]))
+    return Domination(n, family, mixtures, tuple(_witness(witness, problem) for witness in items(data["witnesses"])))
+
+
+def _one_family(data: dict[str, Any], problem: Problem) -> Family:
+    proofs = tuple(terms.proof(proof, problem.d) for proof in items(data["proofs"]))
+    return Family(extended(data["n"]), _family(data["permutations"], problem), _tree(data["tree"], problem), proofs)
+
+
+def _cover(data: dict[str, Any], problem: Problem) -> Cover:
+    families = tuple(_family(family, problem) for family in items(data["families"]))
+    pieces: Orbits | Regions
+    if problem.space.kind == "reals":
+        regions = record(data["pieces"], "tree", "proof")
+        pieces = Regions(_tree(regions["tree"], problem), terms.proof(regions["proof"], problem.d))
+    else:
+        uses = _pairs(data["pieces"])
+        listed = problems.points([point for point, _ in uses], problem.d)
+        pieces = Orbits(tuple(zip(listed, (index(k, len(families)) for _, k in uses), strict=True)))
+    return Cover(extended(data["n"]), families, pieces)
+
+
+def _packing(value: object, problem: Problem) -> Packing:
+    data = record(value, "n", "labels", "anchored", "images", "steps")
+    images = tuple(element(image, problem) for image in items(data["images"]))
+
+    def step(kind: object, body: object) -> Pick | Colour | Room:
+        if choice(kind, ["pick", "colour", "room"]) == "pick":
+            return Pick(index(body, len(images)))
+        if kind == "colour":
+            return Colour(tuple(tuple(index(i, len(images)) for i in items(members)) for members in items(body)))
+        expect(body is None, "a step for room takes no data")
+        return Room()
+
+    labels = tuple(index(label, problem.d) for label in items(data["labels"], problem.d))
+    steps = tuple(step(*pair) for pair in _pairs(data["steps"]))
+    return Packing(integer(data["n"]), labels, flag(data["anchored"]), images, steps)
+
+
+def _orbit(data: dict[str, Any], problem: Problem) -> Orbit:
+    count = Count(*(integer(part, long=True) for part in items(data["count"], 3)))
+    packing = None if data["packing"] is None else _packing(data["packing"], problem)
+    return Orbit(problems.runs(data["point"], problem.d), count, packing)
+
+
+def _counterexample(data: dict[str, Any], problem: Problem) -> Counterexample:
+    leaving = None if data["leaving"] is None else element(data["leaving"], problem)
+    return Counterexample(problems.points(data["points"], problem.d), leaving)
+
+
+_KINDS: dict[str, tuple[tuple[str, ...], Callable[[dict[str, Any], Problem], Evidence]]] = {
+    "domination": (("n", "family", "mixtures", "witnesses"), _domination),
+    "fractional": (("swaps",), lambda data, problem: Fractional(_family(data["swaps"], problem))),
+    "best-case": ((), lambda data, problem: BestCase()),
+    "family": (("n", "permutations", "tree", "proofs"), _one_family),
+    "cover": (("n", "families", "pieces"), _cover),
+    "orbit": (("point", "count", "packing"), _orbit),
+    "closure": (("proofs",), lambda data, p: Closure(tuple(terms.proof(x, p.d) for x in items(data["proofs"])))),
+    "counterexample": (("points", "leaving"), _counterexample),
+}
+
+
+def evidence(value: object, problem: Problem) -> Evidence:
+    kind = tag(value, "kind", _KINDS)
+    keys, decode = _KINDS[kind]
+    with at(kind):
+        return decode(record(value, "kind", *keys), problem)
+
+
+def _bounds(value: object) -> Bounds:
+    data = record(value, "lower", "upper")
+    return Bounds(extended(data["lower"]), extended(data["upper"]))
+
+
+def certificate(value: object) -> Certificate:
+    tag(value, "format", [FORMAT])
+    version = value.get("version") if isinstance(value, dict) else None
+    if type(version) is not int or version != VERSION:
+        unexpected(version, f"format version {VERSION}; a newer version needs a newer exactretarget")
+    keys = ("format", "version", "claim", "n", "verdict", "degree", "tendency", "problem", "inhabitant", "evidence")
+    data = record(value, *keys, *["checksum"] * (isinstance(value, dict) and "checksum" in value))
+    text(data.get("checksum", ""))  # it tells an edited file from an untouched one, and means nothing here
+    claim, n = choice(data["claim"], CLAIMS), extended(data["n"])
+    expect(n > 0, "n must be positive")
+    expect(claim != "retargetable" or n == math.inf or isinstance(n, int), "n must be whole")
+    expect(claim != "simple" or n == 1, "the claim simple has n = 1")
+    stated = (
+        choice(data["verdict"], ["proved", "refuted", "undecided"]),
+        _bounds(data["degree"]),
+        _bounds(data["tendency"]),
+    )
+    within(len(items(data["evidence"])), MAX_EVIDENCE, "the number of pieces of evidence", Oversized)
+    problem = problems.problem(data["problem"])
+    inhabitant = None if data["inhabitant"] is None else problems.runs(data["inhabitant"], problem.d)
+    return Certificate(problem, claim, n, *stated, inhabitant, tuple(evidence(x, problem) for x in data["evidence"]))

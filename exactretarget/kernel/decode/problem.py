@@ -1,0 +1,209 @@
+"""A problem, with all that makes it well formed."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from ..group import Group, Permutation, Point
+from ..limits import MAX_COORDINATES, MAX_LISTED, Oversized, at, require, tick, within
+from ..linear import Vector
+from ..mdp import Mdp
+from ..numbers import common_denominator, total
+from ..options import A, B, C, Option
+from ..problem import Problem
+from ..rules import Bandit, Function, Rule, Score, Table
+from ..space import Runs, Space, expand
+from ..tree import Cases
+from . import terms
+from .values import choice, expect, flag, index, items, natural, number, positive, record, tag, text
+
+LETTERS = {"A": "A", "B": "B", "=": "tie"}
+_MEMBER = re.compile(r"(.*)_([1-9][0-9]{0,1999})", re.DOTALL)
+_SPACES = {
+    "reals": (),
+    "orbit": ("points",),
+    "grid": ("values",),
+    "points": ("points",),
+    "distribution": ("points", "weights"),
+}
+_CRITERIA = {"average": (), "discounted": ("discount",), "final-state": ("horizon",)}
+
+
+def runs(value: object, d: int) -> Runs:
+    pairs = (items(run, 2) if isinstance(run, list) else (run, "1") for run in items(value))
+    found = tuple((number(level), natural(length)) for level, length in pairs)
+    expect(sum(length for _, length in found) == d, f"a point must have {d} coordinates")
+    common_denominator(level for level, _ in found)
+    return found
+
+
+def points(value: object, d: int) -> tuple[Point, ...]:
+    within(len(items(value)) * d, MAX_COORDINATES, "the number of listed coordinates", Oversized)
+    return tuple(expand(runs(point, d)) for point in items(value))
+
+
+def cycles(value: object, d: int) -> Permutation:
+    result = Permutation()
+    for cycle in ([index(i, d) for i in items(written)] for written in items(value)):
+        expect(len(cycle) > 1, "a cycle needs at least two outcomes")
+        for i, j in zip(cycle, cycle[1:] + cycle[:1], strict=True):
+            expect(i not in result, f"outcome {i} appears twice in one permutation")
+            result[i] = j
+    return result
+
+
+def _group(value: object, d: int) -> Group:
+    if value is None:
+        return Group(d)
+    within(d, MAX_LISTED, "the number of outcomes under a subgroup", Oversized)
+    return Group(d, tuple(cycles(generator, d) for generator in items(value)))
+
+
+def _space(value: object, group: Group) -> Space:
+    kind = tag(value, "kind", _SPACES)
+    data = record(value, "kind", "each", "where", "distinct", *_SPACES[kind])
+    grid, listed = tuple(map(number, items(data.get("values", [])))), points(data.get("points", []), group.d)
+    weights = tuple(map(positive, items(data.get("weights", []))))
+    common_denominator(grid)
+    expect(kind == "reals" or grid or listed, "the space is empty")
+    expect(all(x != y for found in (grid, listed) for x, y in pairwise(sorted(found))), "the space lists a point twice")
+    expect(kind != "orbit" or len(listed) == 1, "an orbit is given by one point")
+    if kind == "distribution":
+        expect(len(weights) == len(listed), "a distribution needs one weight for each point")
+        expect(total(weights) == 1, "a distribution's weights must sum to 1")
+    each, where = terms.condition(data["each"], 1), terms.condition(data["where"], group.d)
+    return Space(group, kind, each, where, flag(data["distinct"]), grid, listed, weights)
+
+
+def _option(value: object, d: int) -> Option:
+    named = isinstance(value, dict) and "name" in value
+    data = record(value, *(("name", "vector") if named else ("first", "span")), "side", "weight", "mark")
+    labels = choice(data["side"], C), number(data["weight"]), number(data["mark"])
+    if named:
+        return Option(text(data["name"]), terms.vector(data["vector"], d), *labels)
+    return Option(None, ((index(data["first"], d), 1),), *labels, natural(data["span"]))
+
+
+def options(value: object, d: int) -> tuple[Option, ...]:
+    found = tuple(_option(option, d) for option in items(value))
+    spans = sorted((o.start, o.start + o.span) for o in found if o.name is None)
+    expect(all(a[1] <= b[0] for a, b in pairwise([*spans, (d, d)])), "runs of outcomes overlap or overrun")
+    return found
+
+
+def _function(value: object, space: Space) -> Function:
+    data = record(value, "kind", "function", "seen", "inexact")
+    seen: Cases | dict[Point, str] | None = None
+    if data["seen"] is not None and space.kind == "reals":
+        seen = terms.cases(data["seen"], space.group.d)
+    elif data["seen"] is not None:
+        members, letters = space.members(), text(data["seen"])
+        expect(len(letters) == len(members), f"found {len(letters)} verdicts for {len(members)} points")
+        seen = {p: LETTERS[choice(letter, LETTERS)] for p, letter in zip(members, letters, strict=True)}
+        meant = {(frozenset(space.atoms(p)), verdict) for p, verdict in seen.items()}
+        expect(len(meant) == len(dict(meant)), "one distribution is given two verdicts")
+    return Function(text(data["function"]), seen, flag(data["inexact"]))
+
+
+def _rule(value: object, space: Space) -> Rule:
+    kind = tag(value, "kind", ["score", "bandit", "table", "function"])
+    if kind == "score":
+        data = record(value, "kind", "A", "B")
+        first, second = (terms.expression(data[side], space.group.d) for side in "AB")
+        return Score(first, first if first == second else second)
+    if kind == "bandit":
+        data = record(value, "kind", "epsilon", "trials", "explore")
+        expect(0 <= number(data["epsilon"]) <= 1, "epsilon must lie between 0 and 1")
+        return Bandit(number(data["epsilon"]), natural(data["trials"]), choice(data["explore"], ["others", "all"]))
+    if kind == "table":
+        expect(space.kind == "points", "a table needs a space of listed points")
+        rows = (items(row, 2) for row in items(record(value, "kind", "values")["values"], len(space.points)))
+        return Table({point: (number(a), number(b)) for point, (a, b) in zip(space.points, rows, strict=True)})
+    return _function(value, space)
+
+
+def _action(value: object, d: int) -> tuple[str, Vector]:
+    name, written = items(value, 2)
+    row = terms.vector(written, d)
+    expect(total([p for _, p in row]) == 1 and all(p > 0 for _, p in row), "an action's row is not a distribution")
+    return text(name), row
+
+
+def mdp(value: object, d: int) -> Mdp:
+    criterion = tag(value, "criterion", _CRITERIA)
+    data = record(value, "criterion", *_CRITERIA[criterion], "start", "compare", "A", "B", "actions")
+    actions = tuple(tuple(_action(action, d) for action in items(row)) for row in items(data["actions"], d))
+    expect(all(len(dict(row)) == len(row) for row in actions), "two actions of one state have the same name")
+    start, compare = index(data["start"], d), choice(data["compare"], ["first-action", "destination"])
+    discount, horizon = number(data.get("discount", "0")), natural(data.get("horizon", "1"))
+    expect(0 <= discount < 1, "the discount must be at least 0 and below 1")
+
+    def listed(indices: object) -> frozenset[int]:
+        expect(items(indices), "A or B is empty")
+        return frozenset(index(i, len(actions[start]) if compare == "first-action" else d) for i in items(indices))
+
+    b = None if data["B"] == "rest" else listed(data["B"])
+    return Mdp(actions, start, criterion, discount, horizon, compare, listed(data["A"]), b)
+
+
+def _outcome(value: object) -> tuple[str, int | None]:
+    if isinstance(value, list):
+        name, size = items(value, 2)
+        return text(name), natural(size)
+    return text(value), None
+
+
+def _expect_distinct_names(outcomes: Sequence[tuple[str, int | None]], listed: Sequence[Option]) -> None:
+    """Names decide nothing, but a report that used one name for two things could mislead."""
+    names, sizes = [*(name for name, _ in outcomes), *(o.name for o in listed if o.name is not None)], dict(outcomes)
+    expect(len(set(names)) == len(names), "one name is used twice")
+    for match in filter(None, map(_MEMBER.fullmatch, names)):
+        expect(int(match[2]) > (sizes.get(match[1]) or 0), "a name is also that of a block's outcome")
+
+
+def _expect_suited(rule: Rule, listed: Sequence[Option]) -> None:
+    expect(not isinstance(rule, Table), "a table takes no options")
+    expect(all(any(o.side in sides for o in listed) for sides in (A, B)), "A or B is empty")
+    weights = [o.weight for o in listed]
+    if not isinstance(rule, Score):
+        expect(set(weights) == {1}, "only a score takes weights")
+        expect(isinstance(rule, Bandit) or not any(o.mark for o in listed), "a function takes no marks")
+        return
+    expect(min(weights) >= 0 and total(weights) > 0, "a weight is negative, or all are 0")
+    ranges = any(e.operation in ("greatest", "least") for side in (rule.first, rule.second) for e in side.parts())
+    expect(all(weights) or not ranges, "a greatest or least needs every option to have weight")
+
+
+def _require_derived(model: Mdp, listed: Sequence[Option], policies: object) -> None:
+    """`policies` gives each stationary policy's option, by its number, and its excess."""
+    given = []
+    for option, excess in (items(entry, 2) for entry in items(policies)):
+        tick(5)
+        vector = listed[index(option, len(listed))].vector
+        given.append((vector, None if excess is None else terms.vector(excess, len(model.actions))))
+    expect(not given or model.criterion != "final-state", "final states are derived with no list of policies")
+    found = model.first_actions(model.final_states() if model.criterion == "final-state" else model.stationary(given))
+    derived = {vector: model.side(vector, first) for vector, first in found.items()}
+    require(len(listed) == len(derived), f"found {len(listed)} options, but the MDP has {len(derived)}")
+    require(derived == {o.vector: o.side for o in listed}, "the options, or their sides, are not the MDP's")
+    expect(len({o.name for o in listed} - {None}) == len(listed), "each of an MDP's options needs its own name")
+
+
+def problem(value: object) -> Problem:
+    data = record(value, "title", "outcomes", "options", "rule", "space", "group", "mdp", "policies")
+    outcomes = tuple(map(_outcome, items(data["outcomes"])))
+    expect(outcomes, "there are no outcomes")
+    d = sum(size or 1 for _, size in outcomes)
+    space = _space(data["space"], _group(data["group"], d))
+    listed, rule = options(data["options"], d), _rule(data["rule"], space)
+    model = None if data["mdp"] is None else mdp(data["mdp"], d)
+    expect(model is None or not isinstance(rule, Table), "a table takes no MDP")
+    _expect_distinct_names(outcomes, () if model else listed)  # an MDP's option may be named after a state
+    if listed or not (model or isinstance(rule, Table)):
+        _expect_suited(rule, listed)
+    if model and listed:
+        with at("policies"):
+            _require_derived(model, listed, data["policies"])
+    else:
+        items(data["policies"], 0)
+    return Problem(text(data["title"]), outcomes, listed, rule, space, model)

@@ -1,0 +1,110 @@
+"""Vectors, forms, conditions, trees, proofs and scores."""
+
+from collections.abc import Sequence
+
+from .. import linear
+from ..axioms import AXIOMS
+from ..limits import MAX_NESTING, Oversized, within
+from ..linear import Comparison, Condition, Form, Junction, Vector
+from ..options import SETS
+from ..proof import SPLITS, Absurd, Axiom, Done, Proof, Split, Step
+from ..score import REDUCTIONS, Expression
+from ..signs import SIGN_SETS
+from ..term import OPERATIONS, Node, Value, Variable, as_term, combination, variable
+from ..tree import VERDICTS, Branch, Cases, Question
+from .values import choice, expect, index, integer, items, number, record
+
+_ARITIES = {"+": 2, "-": 2, "*": 2, "/": 2, "**": 2, "exp": 1, "log": 1, "if": 3, "max": None, "min": None}
+
+
+def vector(value: object, size: int) -> Vector:
+    found = tuple((index(i, size), number(c)) for i, c in (items(pair, 2) for pair in items(value)))
+    canonical = tuple(sorted((i, c) for i, c in dict(found).items() if c))
+    expect(found == canonical, "a vector must list its indices in increasing order, with no zeros")
+    return found
+
+
+def _term(value: object, d: int, nodes: Sequence[Node]) -> Value:
+    """An index from d on names a node."""
+    terms, constant = items(value, 2)
+    parts = [(c, variable(i if i < d else nodes[i - d])) for i, c in vector(terms, d + len(nodes))]
+    return combination([*parts, (1, number(constant))])
+
+
+def _nodes(value: object, d: int) -> list[Node]:
+    nodes: list[Node] = []
+    depths: dict[Variable, int] = {}
+    for kind, written in (items(node, 2) for node in items(value)):
+        count = None if choice(kind, OPERATIONS) in ("product", "max") else 1
+        arguments = [_term(argument, d, nodes) for argument in items(written, count)]
+        made = as_term(OPERATIONS[kind](arguments) if arguments else 0)
+        node = made.terms[0][0] if made.terms else 0
+        expect(isinstance(node, Node) and made == variable(node), "a node must be in normal form")
+        depths[node] = 1 + max((depths.get(v, 0) for x in arguments for v, _ in as_term(x).terms), default=0)
+        within(depths[node], MAX_NESTING, "the nesting of a term", Oversized)
+        nodes.append(node)  # type: ignore[arg-type]
+    return nodes
+
+
+def form(value: object, d: int, nodes: Sequence[Node] = ()) -> Form:
+    term = as_term(_term(value, d, nodes))
+    found, _ = linear.form_of(term)
+    expect(found == (term.terms, term.constant), "a form must be in coprime integers, of which the first is positive")
+    return found
+
+
+def condition(value: object, d: int, depth: int = 0) -> Condition:
+    within(depth, MAX_NESTING, "the nesting of a condition", Oversized)
+    head, body = items(value, 2)
+    if choice(head, ["all", "any", *SIGN_SETS]) in SIGN_SETS:
+        return Comparison(form(body, d), SIGN_SETS[head])
+    return Junction(head, tuple(condition(part, d, depth + 1) for part in items(body)))
+
+
+def cases(value: object, d: int) -> Cases:
+    data = record(value, "nodes", "forms", "questions", "root")
+    nodes = _nodes(data["nodes"], d)
+    forms = [form(written, d, nodes) for written in items(data["forms"])]
+    expect(all(found.terms for found in forms), "a tree cannot ask about a number")
+    questions: list[Question] = []
+
+    def branch(value: object) -> Branch:
+        return choice(value, VERDICTS) if isinstance(value, str) else index(value, len(questions))
+
+    for signs, asked, yes, no in (items(question, 4) for question in items(data["questions"])):
+        comparison = Comparison(forms[index(asked, len(forms))], SIGN_SETS[choice(signs, SIGN_SETS)])
+        questions.append(Question(comparison, branch(yes), branch(no)))
+    return Cases(tuple(questions), branch(data["root"]))
+
+
+def proof(value: object, d: int) -> Proof:
+    data = record(value, "nodes", "forms", "steps")
+    nodes = _nodes(data["nodes"], d)
+    forms = [form(written, d, nodes) for written in items(data["forms"])]
+
+    def step(kind: object, body: object) -> Step:
+        if (name := choice(kind, [*SPLITS, *AXIOMS, "absurd", "done"])) in SPLITS:
+            return Split(name, forms[index(body, len(forms))])
+        if name in AXIOMS:
+            return Axiom(name, tuple(_term(term, d, nodes) for term in items(body, AXIOMS[name][0])))
+        if name == "absurd":
+            pairs = (items(pair, 2) for pair in items(body))
+            return Absurd(tuple((forms[index(i, len(forms))], integer(multiplier)) for i, multiplier in pairs))
+        return Done(None if body is None else index(body, 2**63))
+
+    return tuple(step(*items(written, 2)) for written in items(data["steps"]))
+
+
+def expression(value: object, d: int, reductions: int = 0, depth: int = 0) -> Expression:
+    within(depth, MAX_NESTING, "the nesting of a score", Oversized)
+    if isinstance(value, str):
+        return Expression("number", detail=number(value))
+    head, *rest = items(value) or [None]
+    if choice(head, ["outcome", "utility", "mark", *REDUCTIONS, *SIGN_SETS, *_ARITIES]) in REDUCTIONS:
+        name, body = items(rest, 2)
+        return Expression(head, (expression(body, d, reductions + 1, depth + 1),), choice(name, ["X", *SETS]))
+    if head in ("outcome", "utility", "mark"):
+        return Expression(head, detail=index(items(rest, 1)[0], d if head == "outcome" else reductions))
+    operands = tuple(expression(operand, d, reductions, depth + 1) for operand in items(rest, _ARITIES.get(head, 2)))
+    expect(operands, f"{head} needs an operand")
+    return Expression("compare", operands, SIGN_SETS[head]) if head in SIGN_SETS else Expression(head, operands)

@@ -1,0 +1,70 @@
+"""Running a tree at g·θ for many g at once, knowing only θ's region. A set of g's is the bits of an int."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from .limits import tick, within
+from .linear import Form
+from .region import Region
+from .signs import ANY, flipped
+from .tree import Branch, Tree
+
+Leaves = Mapping[Branch, int]
+MAX_MASK_BYTES = 250_000_000
+
+
+class Reach:
+    def __init__(self, tree: Tree, elements: Sequence[Sequence[int]]) -> None:
+        """An element p stands for the g with (g·θ)[i] = θ[p[i]]."""
+        self.tree, self.everything = tree, (1 << len(elements)) - 1
+        self._words, self._masks = 1 + len(elements) // 10_000, 0
+        self._hold(len(tree.forks))
+        tick(len(elements[0]) * (5 + len(elements) // 8))
+        # _sources[i][j] holds the elements with (g·θ)[i] = θ[j].
+        self._sources = [
+            {j: int(column.translate(b"0" * j + b"1" + b"0" * (255 - j)), 2) for j in sorted(set(column))}
+            for column in (bytes(column)[::-1] for column in zip(*elements, strict=True))
+        ]
+        self.images = {form: self._images(form) for form in dict.fromkeys(fork.form for fork in tree.forks)}
+
+    def _hold(self, masks: int) -> None:
+        size = (self._masks + masks) * self.everything.bit_length() // 8
+        within(size, MAX_MASK_BYTES, "the number of bytes for a tree's images")
+
+    def _images(self, form: Form) -> dict[tuple[Form, bool], int]:
+        """The elements g, sorted by what `form` at g·θ is as a form in θ, and whether it is negated."""
+        partial: list[tuple[dict[int, int], int]] = [({}, self.everything)]
+        for i in form.coordinates():
+            tick(len(partial) * len(self._sources[i]) * self._words)
+            self._hold(min(len(partial) * len(self._sources[i]), self.everything.bit_length()))
+            steps = ((names, j, bits & more) for names, bits in partial for j, more in self._sources[i].items())
+            partial = [({**names, i: j}, bits) for names, j, bits in steps if bits]
+        tick(len(partial) * (20 + 2 * len(form.terms)))
+        images: dict[tuple[Form, bool], int] = defaultdict(int)
+        for names, bits in partial:
+            images[form.renamed(names.__getitem__)] |= bits
+        self._masks += 3 + len(images)
+        return images
+
+    def _possible(self, form: Form, region: Region) -> list[int]:
+        """For each of <, = and >: the elements g at which `form` may have that sign."""
+        by_signs = [0] * 8
+        for (image, negated), bits in self.images[form].items():
+            signs = region.get(image, ANY)
+            by_signs[flipped(signs) if negated else signs] |= bits
+        s = by_signs
+        return [s[1] | s[3] | s[5] | s[7], s[2] | s[3] | s[6] | s[7], s[4] | s[5] | s[6] | s[7]]
+
+    def __call__(self, region: Region) -> Leaves:
+        """For each fork and leaf: the elements g for which g·θ may get there, with θ in the region."""
+        tick(3 + (self._masks + 3 * len(self.tree.forks)) * self._words)
+        possible = {form: self._possible(form, region) for form in self.images}
+        reached: dict[Branch, int] = defaultdict(int, {self.tree.root: self.everything})
+        for number in reversed(range(len(self.tree.forks))):
+            form, branches = self.tree.forks[number]
+            for branch, bits in zip(branches, possible[form], strict=True):
+                reached[branch] |= reached[number] & bits
+        return reached
+
+    def surely_b(self, leaves: Leaves) -> int:
+        return self.everything & ~(leaves["A"] | leaves["tie"] | leaves["outside"])

@@ -1,0 +1,93 @@
+"""Evidence as the JSON that the kernel decodes."""
+
+from typing import Any
+
+from ..kernel.evidence.counterexample import Counterexample
+from ..kernel.evidence.cover import Cover, Orbits
+from ..kernel.evidence.domination import Blocks, Domination
+from ..kernel.evidence.fact import Evidence
+from ..kernel.evidence.family import Closure, Family
+from ..kernel.evidence.fractional import Fractional
+from ..kernel.evidence.orbit import Colour, Orbit, Packing, Pick
+from ..kernel.group import Element, Permutation
+from ..kernel.linear import Vector
+from ..kernel.tree import Cases
+from . import encoding
+from .encoding import Json
+from .names import cycles
+from .numbers import exact
+
+
+def element(phi: Permutation) -> list[Any]:
+    return list(phi.word) if isinstance(phi, Element) else cycles(phi)
+
+
+def _family(family: tuple[Permutation, ...]) -> list[Any]:
+    return list(map(element, family))
+
+
+def _vector(vector: Vector | None) -> list[Any] | None:
+    return None if vector is None else encoding.vector(vector)
+
+
+def _tree(cases: Cases | None, d: int) -> Json | None:
+    return None if cases is None else encoding.cases(cases, d)
+
+
+def _packing(packing: Packing) -> Json:
+    def step(found: object) -> list[Any]:
+        if isinstance(found, Colour):
+            return ["colour", list(map(list, found.classes))]
+        return ["pick", found.image] if isinstance(found, Pick) else ["room", None]
+
+    return {
+        "n": exact(packing.n),
+        "labels": list(packing.labels),
+        "anchored": packing.anchored,
+        "images": _family(packing.images),
+        "steps": list(map(step, packing.steps)),
+    }
+
+
+def _fields(evidence: Evidence, d: int) -> Json:
+    match evidence:
+        case Domination(n, family, mixtures, witnesses):
+            return {
+                "n": exact(n),
+                "family": {"pairs": list(map(list, family.pairs))} if isinstance(family, Blocks) else _family(family),
+                "mixtures": [[_vector(x), [[exact(w), _vector(y)] for w, y in parts]] for x, parts in mixtures],
+                "witnesses": [
+                    {"actions": list(map(list, w.actions)), "option": _vector(w.option), "excess": _vector(w.excess)}
+                    for w in witnesses
+                ],
+            }
+        case Fractional(swaps):
+            return {"swaps": _family(swaps)}
+        case Family(n, family, tree, proofs):
+            written = [encoding.proof(proof, d) for proof in proofs]
+            return {"n": exact(n), "permutations": _family(family), "tree": _tree(tree, d), "proofs": written}
+        case Cover(n, families, pieces):
+            by_piece: object
+            if isinstance(pieces, Orbits):
+                by_piece = [[encoding.point(point), number] for point, number in pieces.uses]
+            else:
+                by_piece = {"tree": _tree(pieces.tree, d), "proof": encoding.proof(pieces.proof, d)}
+            return {"n": exact(n), "families": list(map(_family, families)), "pieces": by_piece}
+        case Orbit(point, count, packing):
+            return {
+                "point": encoding.runs(point),
+                "count": list(map(exact, count)),
+                "packing": packing and _packing(packing),
+            }
+        case Closure(proofs):
+            return {"proofs": [encoding.proof(proof, d) for proof in proofs]}
+        case Counterexample(points, leaving):
+            return {
+                "points": list(map(encoding.point, points)),
+                "leaving": None if leaving is None else element(leaving),
+            }
+    return {}
+
+
+def encoded(evidence: Evidence, d: int) -> Json:
+    return {"kind": evidence.kind, **_fields(evidence, d)}

@@ -1,0 +1,98 @@
+"""A point of Θ, so that no proof is vacuous."""
+
+import itertools
+from collections.abc import Iterator
+
+from ...errors import InputError
+from ...kernel import linear
+from ...kernel.limits import within
+from ...kernel.linear import Junction
+from ...kernel.numbers import Number, ratio
+from ...kernel.problem import MAX_TREE_OUTCOMES
+from ...kernel.signs import GT, LT
+from ...kernel.space import Runs, Space
+from ...notation.encoding import compress
+
+_FEW = 40  # up to this many outcomes, each is a variable of its own
+
+
+def boundaries(space: Space) -> set[Number]:
+    """The values at which a constraint on one outcome changes."""
+    forms = (atom.form for formula in (space.each, space.where) for atom in linear.comparisons(formula))
+    return {ratio(-form.constant, form.terms[0][1]) for form in forms if len(form.terms) == 1}
+
+
+def around(anchors: set[Number]) -> list[Number]:
+    """The anchors and a value on each side of each, simplest first."""
+    ordered = sorted(anchors | {0})
+    between = (a + 1 if b - a > 1 else ratio(a + b, 2) for a, b in itertools.pairwise(ordered))
+    values = {*ordered, *between, ordered[0] - 1, ordered[-1] + 1}
+    return sorted(values, key=lambda x: (x.denominator, abs(x), x < 0))
+
+
+def _fill(space: Space, values: dict[int, Number], rest: Number) -> Runs:
+    runs, position = [], 0
+    for i in sorted(values):
+        runs += [(rest, i - position), (values[i], 1)]
+        position = i + 1
+    return tuple(run for run in [*runs, (rest, space.group.d - position)] if run[1])
+
+
+def _named(space: Space) -> list[int]:
+    return sorted({i for atom in linear.comparisons(space.where) for i, _ in atom.form.terms})
+
+
+def _solved(space: Space) -> Iterator[Runs]:
+    """Outcomes that no constraint names share one variable, unless there are few and they must differ."""
+    from .paths import explore
+
+    d, named = space.group.d, _named(space)
+    exact = space.distinct and d <= _FEW
+    variables = {i: k for k, i in enumerate(range(d) if exact else named)}
+    size = min(d, len(variables) + 1)
+    within(size, MAX_TREE_OUTCOMES, "the number of outcomes in constraints")
+    parts = [linear.renamed(space.each, k.__add__) for k in range(size)]
+    formula = Junction("all", (linear.renamed(space.where, variables.__getitem__), *parts))
+    if exact:
+        start = {linear.difference(i, j): LT | GT for i, j in itertools.combinations(range(d), 2)}
+    else:
+        start = {atom.form: LT | GT for atom in linear.comparisons(formula) if space.distinct and atom.form.terms}
+    for path, inside in explore(lambda path: path.holds(formula), size, start):
+        if inside:
+            point = path.point()
+            yield _fill(space, {i: point[k] for i, k in variables.items()}, point[-1])
+    if space.distinct and not exact:
+        mend = f"Use strict inequalities, or at most {_FEW} outcomes."
+        raise InputError(f"space: it is empty, or has no point off the constraints' boundaries. {mend}")
+
+
+def _on_grid(space: Space) -> Iterator[Runs]:
+    d, named = space.group.d, _named(space)
+    values = [x for x in space.grid if linear.holds(space.each, [x])]
+    if not values or (space.distinct and len(values) < d):
+        return
+    if not space.distinct:
+        for chosen in itertools.product(values, repeat=len(named)):
+            yield _fill(space, dict(zip(named, chosen, strict=True)), values[0])
+        return
+    for chosen in itertools.permutations(values, len(named)):
+        given, spare = dict(zip(named, chosen, strict=True)), (x for x in values if x not in chosen)
+        yield compress(given[i] if i in given else next(spare) for i in range(d))
+
+
+def _candidates(space: Space) -> Iterator[Runs]:
+    if space.kind == "reals":
+        yield from (((value, space.group.d),) for value in around(boundaries(space))[:20])
+        yield from _solved(space)
+    elif space.kind == "grid":
+        yield from _on_grid(space)
+    else:
+        yield compress(space.seed)
+        yield from (compress(p) for point in space.representatives() for p in space.orbit(point))
+
+
+def inhabitant(space: Space) -> Runs:
+    found = next(filter(space.inhabited_near, _candidates(space)), None)
+    if found is None:
+        raise InputError("space: it is empty: no point meets all of its conditions. Loosen one of them.")
+    return found

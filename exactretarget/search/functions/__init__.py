@@ -1,0 +1,1 @@
+"""A user's function: where it runs, and what a certificate records of it."""

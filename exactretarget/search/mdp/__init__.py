@@ -1,0 +1,1 @@
+"""MDPs whose policies are too many to list."""

@@ -1,0 +1,1 @@
+"""Single orbits: counting them, packing images into them, and choosing which to try."""

@@ -1,0 +1,1 @@
+"""Results for all real θ, on the rule's tree."""

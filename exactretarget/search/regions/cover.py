@@ -1,0 +1,137 @@
+"""The exact tendency and degree over all real θ, by regions that are judged for all of G at once."""
+
+import math
+from collections.abc import Iterator
+
+from ...kernel.evidence.cover import Cover, Regions, chosen, cone
+from ...kernel.group import Permutation, Point
+from ...kernel.numbers import Extended, common_denominator, ratio
+from ...kernel.proof import Done, Proof
+from ...kernel.reach import Leaves, Reach
+from ..arith.prover import Obligation, Prover, at_point
+from ..ledger import Ledger
+from ..orbits.packing import offer_bound, offer_count, pack, quick_pack
+
+
+class _Met(Exception):
+    """The upper bound has come down to a lower bound that is already proved."""
+
+
+def _plainer(point: Point) -> Iterator[Point]:
+    """Points that may behave as this one does, and are easier to check by hand."""
+    levels = sorted(set(point))
+    yield tuple(map(levels.index, point))
+    for scale in (1, 2, 3, common_denominator(point)):
+        yield tuple(round((x - levels[0]) * scale) for x in point)
+        yield tuple(round(x * scale) for x in point)
+    for digits in range(1, 16):
+        yield tuple(ratio(round(x * 10**digits), 10**digits) for x in point)
+
+
+class _OnOrbits(Obligation):
+    prune = True
+
+    def __init__(self, ledger: Ledger, n: Extended) -> None:
+        problem = ledger.problem
+        self.ledger, self.n = ledger, n
+        self.elements = problem.group.elements()
+        self.reach = Reach(problem.tree(ledger.cases), self.elements)
+
+    def prove(self) -> Proof:
+        problem = self.ledger.problem
+        return Prover(self.reach, problem.d).prove(cone(problem, self.elements), self)
+
+    def wavering(self, leaves: Leaves) -> int:
+        others = leaves["tie"] | leaves["outside"]
+        return leaves["A"] & (leaves["B"] | others) | leaves["B"] & others
+
+    def plain(self, point: Point, leaves: Leaves) -> Point:
+        def alike(candidate: Point) -> bool:
+            if self.ledger.problem.space.distinct and len(set(candidate)) < len(candidate):
+                return False
+            found = at_point(self.reach, candidate)
+            return (found["A"], found["B"]) == (leaves["A"], leaves["B"])
+
+        return next(filter(alike, _plainer(point)), point)
+
+    def count(self, point: Point, leaves: Leaves) -> Extended:
+        found = ratio(leaves["B"].bit_count(), leaves["A"].bit_count()) if leaves["A"] else math.inf
+        if found < self.ledger.tendency.upper:
+            offer_count(self.ledger, self.plain(point, leaves))
+        return found
+
+
+class _Counting(_OnOrbits):
+    def done(self, leaves: Leaves) -> Done | None:
+        x, y = leaves["A"].bit_count(), self.reach.surely_b(leaves).bit_count()
+        return Done() if not x or ratio(y, x) >= self.n else None
+
+    def visit(self, point: Point, leaves: Leaves) -> None:
+        self.n = min(self.n, self.count(point, leaves))
+        if self.n <= self.ledger.tendency.lower:
+            raise _Met
+
+
+class _Packing(_OnOrbits):
+    def __init__(self, ledger: Ledger, n: Extended) -> None:
+        super().__init__(ledger, n)
+        self.families: list[list[Permutation]] = []
+
+    def _family(self, leaves: Leaves) -> list[Permutation] | None:
+        x, y = leaves["A"], self.reach.surely_b(leaves)
+        if ratio(y.bit_count(), x.bit_count()) < self.n:
+            return None
+        family = quick_pack(self.ledger, chosen(self.elements, x), chosen(self.elements, y), self.n)
+        return family if len(family) >= self.n else None
+
+    def done(self, leaves: Leaves) -> Done | None:
+        if not leaves["A"]:
+            return Done(0)
+        if (family := self._family(leaves)) is None:
+            return None
+        self.ledger.remember(family)
+        if family not in self.families:
+            self.families.append(family)
+        return Done(self.families.index(family))
+
+    def visit(self, point: Point, leaves: Leaves) -> None:
+        self.count(point, leaves)
+        if not leaves["A"]:
+            return
+        family = self._family(leaves)
+        if family is None:
+            point = self.plain(point, leaves)
+            sides = (chosen(self.elements, leaves[side]) for side in "AB")
+            X, Y = ({tuple([point[int(i)] for i in p]) for p in side} for side in sides)
+            packing = pack(self.ledger, X, Y, self.n)
+            offer_bound(self.ledger, point, packing)
+            family = packing.family
+        self.ledger.remember(family)
+        self.n = min(self.n, len(family))
+        if self.n <= self.ledger.degree.lower:
+            raise _Met
+
+
+def tendency(ledger: Ledger) -> None:
+    if ledger.tendency.lower < ledger.wanted_tendency:
+        obligation = _Counting(ledger, ledger.wanted_tendency)
+        try:
+            proof = obligation.prove()
+        except _Met:
+            return
+        ledger.offer(Cover(obligation.n, (), Regions(ledger.cases, proof)))
+
+
+def degree(ledger: Ledger, at_most: Extended = math.inf) -> None:
+    n = min(ledger.wanted_degree, at_most)
+    if ledger.degree.lower < n:
+        obligation = _Packing(ledger, n)
+        try:
+            proof = obligation.prove()
+        except _Met:
+            return
+        if not obligation.families:  # A never wins
+            tendency(ledger)
+            return
+        families = [ledger.words.family(family[: int(obligation.n)]) for family in obligation.families]
+        ledger.offer(Cover(obligation.n, tuple(families), Regions(ledger.cases, proof)))

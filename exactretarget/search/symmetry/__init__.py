@@ -1,0 +1,1 @@
+"""Lower bounds from lemmas: permutations that dominate, found from the options' symmetries."""

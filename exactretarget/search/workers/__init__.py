@@ -1,0 +1,1 @@
+"""Running a search elsewhere, on the user's own code only."""
