@@ -1,6 +1,7 @@
 """The built-in rules, for `Problem(rule=...)`. Each gives f(S|θ) for a set S of options in C.
 
-Definitions and their numbers are from Turner and Tadepalli, arXiv:2206.13477.
+Definitions and their numbers are from Turner and Tadepalli, arXiv:2206.13477. A number may be given as the
+name of one of the problem's `parameters`, as in `Boltzmann(temperature="T")`.
 
 >>> import exactretarget as er
 >>> rule = er.rules.Satisfice(threshold=3)
@@ -80,7 +81,7 @@ class Satisfice(_Rule):
 class BestOfK(_Rule):
     """The chance that the best of k uniform draws from C, with replacement, lies in S (A.11, item 5)."""
 
-    k: int
+    k: int | str
     name = "best-of-k"
 
 
@@ -113,7 +114,7 @@ class Bandit(_Rule):
     """The chance that an ε-greedy learner's final policy picks an arm of S (Appendix C.1)."""
 
     epsilon: _Number
-    trials: int
+    trials: int | str
     explore: str = "others"
     initial: _Number | Mapping[str, _Number] = 0
     name = "bandit"

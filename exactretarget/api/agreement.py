@@ -27,6 +27,7 @@ def require_same_problem(found: Problem, source: Source) -> None:
     listing = tuple if functions else frozenset  # only a function can see the order
     parts = {
         "outcomes differ": found.outcomes == expected.outcomes,
+        "parameters differ": (found.space.free, dict(found.fixed)) == (expected.space.free, dict(expected.fixed)),
         "rule differs": functions or found.rule == expected.rule,
         "MDP differs": found.mdp == expected.mdp,
         "options differ": listing(found.options) == listing(_options(source, expected, found)),

@@ -9,7 +9,7 @@ from ..formats.certificates import current
 from ..formats.problems import Source
 from ..kernel.check import Checked, combine, establish
 from ..kernel.decode.values import parse
-from ..kernel.limits import Refused
+from ..kernel.limits import Refused, metered
 from ..kernel.problem import Problem
 from ..kernel.rules import Function
 from ..search.attempt import Attempt
@@ -21,7 +21,7 @@ NOTE = "evidence from the earlier certificate of this problem was kept, since it
 
 def _anonymous(problem: Problem) -> Problem:
     rule = replace(problem.rule, function="") if isinstance(problem.rule, Function) else problem.rule
-    return replace(problem, title="", rule=rule)
+    return replace(problem, title="", rule=rule, fixed=tuple(sorted(problem.fixed)))
 
 
 def _carried(pieces: list[Accepted], origin: Problem, problem: Problem) -> list[Accepted]:
@@ -48,9 +48,19 @@ class Earlier:
             return False
         return True
 
-    def incomparable(self, attempt: Attempt) -> bool:
-        """Whether the search ended before it knew what the function does, which may or may not have changed."""
-        return bool(self.checked.evidence) and attempt.document["rule"].get("seen", "") is None
+    def incomparable(self, attempt: Attempt, source: Source) -> bool:
+        """Whether the search learned too little of the function to tell if it has changed."""
+        seen = attempt.document["rule"].get("seen", "")
+        if not self.checked.evidence or not isinstance(seen, list):
+            return bool(self.checked.evidence) and seen is None
+        old, new = self.checked.problem, replace(source, document=attempt.document).problem()
+        if not isinstance(new.rule, Function) or not isinstance(new.rule.seen, dict):
+            return False
+        for point, winner in new.rule.seen.items():
+            with suppress(Refused), metered():
+                if old.leaf(point) != winner:
+                    return False
+        return _anonymous(old).rule != _anonymous(new).rule
 
     def joined(self, attempt: Attempt, source: Source) -> Attempt:
         """The attempt itself, unless the earlier evidence improves on it."""

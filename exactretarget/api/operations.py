@@ -155,7 +155,12 @@ def export(certificate: Certificate | Place, to: str) -> str:
     What a format cannot state is refused by name, with InputError.
     """
     with place("to"):
-        writer = importlib.import_module(f"..exports.{values.spelling(to, 'format', EXPORTS)}.document", __package__)
+        to = values.spelling(to, "format", EXPORTS)
+    writer = importlib.import_module(f"..exports.{to}.document", __package__)
     checked = check(certificate)._checked
+    if to == "lean":
+        from .for_lean import spelled_out
+
+        checked = spelled_out(checked)
     with place(None if isinstance(certificate, Certificate) else certificate):
         return str(writer.render(checked))

@@ -7,6 +7,7 @@ from typing import Any
 
 from ..errors import place
 from ..formats import files
+from ..formats.overrides import overridden
 from ..formats.problems import Source, read_source
 from ..rules import _Rule
 
@@ -20,19 +21,19 @@ class Space:
         self._source = source
 
     def to_sympy(self) -> Any:
-        """A sympy condition, in one symbol for each outcome, that holds exactly on Θ."""
+        """A sympy condition, in one symbol for each outcome and free parameter, that holds exactly on Θ."""
         from ..formats.to_sympy import space_to_sympy
 
         return space_to_sympy(self._source.problem())
 
 
-def _read(data: dict[str, Any], folder: Path) -> Source:
+def _read(data: dict[str, Any], folder: Path, overrides: Mapping[str, Any] | None = None) -> Source:
     rule = data.get("rule")
     if isinstance(rule, type) and issubclass(rule, _Rule):
         rule = data["rule"] = {"name": rule.name}
     if isinstance(rule, _Rule):
         data["rule"] = {"name": rule.name, **vars(rule)}
-    source = read_source(data, folder)
+    source = read_source(overridden(data, overrides or {}), folder)
     source.problem()
     return source
 
@@ -42,6 +43,7 @@ class Problem:
 
     `rule` is one of `exactretarget.rules`, or a function f(X, u). `space` may also be sympy relations, and
     `group` a sympy `PermutationGroup`. In `mdp`, "transitions" may be a networkx graph or a Gymnasium environment.
+    `parameters` gives each name a number, or a range such as "T > 0" over which the result is to hold.
     """
 
     def __init__(
@@ -53,6 +55,7 @@ class Problem:
         other: Iterable[str] | None = None,
         options: Mapping[str, Any] | None = None,
         multiplicity: Mapping[str, Any] | None = None,
+        parameters: Mapping[str, Any] | None = None,
         rule: _Rule | Function | Mapping[str, Any] | str | None = None,
         space: Any = None,
         group: Any = None,
@@ -73,11 +76,13 @@ class Problem:
         return [path.absolute() for path in (self._path, *self._source.tables) if path]
 
 
-def load(path: str | os.PathLike[str], *, rule: _Rule | Function | None = None) -> Problem:
-    """Read a problem file. `rule` takes the place of its [rule]."""
+def load(
+    path: str | os.PathLike[str], *, rule: _Rule | Function | str | None = None, set: Mapping[str, Any] | None = None
+) -> Problem:
+    """Read a problem file. `rule` takes the place of its [rule], and then `set` replaces keys: {"parameters.T": 1}."""
     problem = Problem.__new__(Problem)
     problem._path = Path(path)
     with place(problem._path):
         data = files.read_toml(problem._path)
-        problem._source = _read(data if rule is None else {**data, "rule": rule}, problem._path.parent)
+        problem._source = _read(data if rule is None else {**data, "rule": rule}, problem._path.parent, set)
     return problem

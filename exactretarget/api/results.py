@@ -12,6 +12,7 @@ from ..kernel.check import Checked
 from ..kernel.evidence.fact import Bounds
 from ..kernel.limits import MAX_COORDINATES
 from ..kernel.orbits import Count
+from ..notation import ranges
 from ..notation.numbers import exact
 
 
@@ -33,7 +34,9 @@ class Certificate:
 class Result:
     """What the checker accepted. `print` gives the report.
 
-    `degree` and `tendency` each have a `lower` and an `upper` bound: an int, a Fraction or `math.inf`.
+    `degree` and `tendency` each have a `lower` and an `upper` bound: an int, a Fraction or `math.inf`. Where
+    parameters are free, the bounds are on the least over their ranges. `parameters` gives each its number or its range,
+    and `bounded_at` holds their values on each orbit behind an upper bound, the counterexample first.
     """
 
     def __init__(self, checked: Checked, certificate: Certificate, assumptions: Sequence[str]) -> None:
@@ -44,6 +47,12 @@ class Result:
         self.degree: Bounds = checked.degree
         self.tendency: Bounds = checked.tendency
         self.assumptions: list[str] = list(assumptions)
+        free = checked.problem.space.free
+        self.parameters: dict[str, int | Fraction | str] = {p.name: ranges.written(*p) for p in free}
+        self.parameters |= checked.problem.fixed
+        self.bounded_at: list[dict[str, int | Fraction]] = [
+            dict(zip((p.name for p in free), orbit.values, strict=True)) for orbit in support.tight(checked) if free
+        ]
         self.notes: list[str] = []  # why the search left bounds apart
         self.certificate = certificate
 

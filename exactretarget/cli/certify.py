@@ -10,18 +10,18 @@ from pathlib import Path
 
 from ..api import operations
 from ..api.earlier import Earlier
-from ..api.problem import Problem, load
+from ..api.problem import Problem
 from ..api.results import Result
 from ..errors import InputError, place
 from ..formats import authorship, files
 from ..search import certify as search
 from ..search.attempt import Attempt
-from ..search.functions.rule_file import RuleFile
 from ..search.ledger import Question
 from . import render
 from .batch import VERDICTS, Batch
 from .executors import Pool
 from .interruption import Interruption
+from .loading import Loader
 
 
 @dataclass
@@ -40,8 +40,8 @@ def _beside(target: Path) -> Path:
 
 
 class Certifier:
-    def __init__(self, batch: Batch, question: Question, timeout: float, rule: RuleFile | None, force: bool) -> None:
-        self.batch, self.question, self.timeout, self.rule, self.force = batch, question, timeout, rule, force
+    def __init__(self, batch: Batch, question: Question, timeout: float, load: Loader, force: bool) -> None:
+        self.batch, self.question, self.timeout, self.load, self.force = batch, question, timeout, load, force
         self._targets: dict[Path, Path] = {}
 
     def _earlier(self, target: Path, found: bytes, problem: Problem) -> Earlier | None:
@@ -57,7 +57,7 @@ class Certifier:
     def _start(self, path: Path, target: Path, inputs: Sequence[Path], pool: Pool | None) -> _Job:
         if self._targets.setdefault(target, path).resolve() != path.resolve():
             raise InputError(f"{path}: {self._targets[target]} also writes {target}. Certify it alone, with -o.")
-        problem = load(path, rule=self.rule)
+        problem = self.load(path)
         files.require_writable(target, [*inputs, *problem._inputs])
         found = files.contents(target)
         with place(path):
@@ -69,7 +69,7 @@ class Certifier:
         self, paths: Sequence[Path], output: str | None, pool: Pool | None, interruption: Interruption
     ) -> Iterator[_Job | Exception | None]:
         """An error is kept until its file's turn, so that the lines come out in order. None follows Ctrl-C."""
-        inputs = [*paths, *([self.rule.path] if self.rule else [])]
+        inputs = [*paths, *([self.load.function.path] if self.load.function else [])]
         for path in paths:
             job: _Job | Exception | None = None
             try:
@@ -89,7 +89,7 @@ class Certifier:
             return attempt
 
     def _save(self, job: _Job, attempt: Attempt, result: Result) -> Path:
-        unsure = job.earlier is not None and job.earlier.incomparable(attempt)
+        unsure = job.earlier is not None and job.earlier.incomparable(attempt, job.problem._source)
         if job.found and not self.force and (attempt.interrupted or unsure):
             result.certificate.save(_beside(job.target))  # an accident must not cost an earlier result
             return _beside(job.target)

@@ -5,22 +5,19 @@ import traceback
 from contextlib import redirect_stdout
 from importlib import resources
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 from typer import Argument, Option
 
 from ..api import operations
-from ..api.problem import load
 from ..errors import InputError, InvalidCertificate, place, unknown
 from ..formats import values
 from . import render
 from .batch import BAD_INPUT, CRASH, NO, Batch
 from .importing import importing
+from .loading import Loader, Rule, Set
 from .output import Force, Output, deliver, prepare_streams, print_file
-
-if TYPE_CHECKING:
-    from ..search.functions.rule_file import RuleFile
 
 app = typer.Typer(
     help="Decide in exact arithmetic whether a decision rule is n-retargetable, with a checkable certificate.",
@@ -32,17 +29,8 @@ app = typer.Typer(
 )
 
 Json = Annotated[bool, Option("--json", help="Print one JSON object for each input.")]
-Rule = Annotated[str | None, Option(metavar="FILE.py:FUNCTION", help="Use this function as the rule.")]
 Jobs = Annotated[int | None, Option(metavar="N", help="Share the work among N local processes.")]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Share the work on a running Dask cluster.")]
-
-
-def _function(rule: str | None) -> "RuleFile | None":
-    if rule is None:
-        return None
-    from ..search.functions.rule_file import RuleFile
-
-    return RuleFile(rule)
 
 
 def _version(asked: bool) -> None:
@@ -66,6 +54,7 @@ def certify(
     n: Annotated[str | None, Option("--n", metavar="N", help="Settle this n; do not seek the largest.")] = None,
     claim: Annotated[str, Option(metavar="retargetable|simple|tendency")] = "retargetable",
     rule: Rule = None,
+    overrides: Set = None,
     output: Annotated[
         str | None, Option("--output", "-o", metavar="CERTIFICATE", help="Default: <stem>.cert.json, here.")
     ] = None,
@@ -83,9 +72,9 @@ def certify(
     with batch.input():
         if output is not None and len(problems) > 1:
             raise InputError("-o: it takes one problem only. Leave it out, and each gets <stem>.cert.json.")
-        function = _function(rule)
-        certifier = Certifier(batch, operations.question(n, claim, timeout, "--"), timeout, function, force)
-        with pool(jobs, scheduler, function) as workers:
+        load = Loader(rule, overrides)
+        certifier = Certifier(batch, operations.question(n, claim, timeout, "--"), timeout, load, force)
+        with pool(jobs, scheduler, load.function) as workers:
             certifier.run(list(map(Path, problems)), output, workers)
     raise batch.exit()
 
@@ -96,17 +85,26 @@ def check(
     problem: Annotated[str | None, Option(metavar="PROBLEM", help="It must be about this problem.")] = None,
     rule: Annotated[
         str | None,
-        Option(metavar="FILE.py:FUNCTION", help="Run this function again; it must not have changed."),
+        Option(
+            metavar="NAME|FILE.py:FUNCTION",
+            help="The problem's rule. A function is run again, and must not have changed.",
+        ),
     ] = None,
+    overrides: Set = None,
     as_json: Json = False,
 ) -> None:
     """Confirm certificates, without any search."""
     batch = Batch(as_json)
     for path in certificates:
         with batch.input(path):
+            load = Loader(rule, overrides)
+            if problem is None and (load.name or load.overrides):
+                flag = "--rule" if load.name else "--set"
+                raise InputError(f"{flag}: it changes a problem file, and none is given. Add --problem PROBLEM.")
             try:
                 with redirect_stdout(sys.stderr):
-                    result = operations.check(path, problem=problem, rule=_function(rule))
+                    expected = None if problem is None else load(problem)
+                    result = operations.check(path, problem=expected, rule=load.function)
             except InvalidCertificate as reason:
                 batch.statuses.add(NO)
                 if as_json:
@@ -127,6 +125,7 @@ def orbit(
     problem: Annotated[str, Argument(metavar="PROBLEM", help="A problem file.")],
     at: Annotated[str | None, Option(metavar="10,5,0", help="The point. 0*99 stands for 99 zeros.")] = None,
     rule: Rule = None,
+    overrides: Set = None,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
     as_json: Json = False,
@@ -136,11 +135,11 @@ def orbit(
 
     batch = Batch(as_json)
     with batch.input(problem):
-        function = _function(rule)
-        loaded = load(problem, rule=function)
+        load = Loader(rule, overrides)
+        loaded = load(problem)
         with place("--at"):
             runs = None if at is None else values.typed_point(at, loaded._source.problem().d)
-        with pool(jobs, scheduler, function) as workers, render.progress(problem), redirect_stdout(sys.stderr):
+        with pool(jobs, scheduler, load.function) as workers, render.progress(problem), redirect_stdout(sys.stderr):
             found = operations.survey(loaded, runs, workers.executor if workers else None)
         if as_json:
             render.json_line(render.orbit_fields(found) | {"input": problem})

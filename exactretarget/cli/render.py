@@ -56,6 +56,10 @@ def complain(message: str) -> None:
 
 
 def result_fields(result: Result) -> Json:
+    parameters = {
+        "parameters": {name: x if isinstance(x, str) else exact(x) for name, x in result.parameters.items()},
+        "bounded_at": [{name: exact(x) for name, x in values.items()} for values in result.bounded_at],
+    }
     return {
         "verdict": result.verdict,
         "claim": result.claim,
@@ -64,6 +68,7 @@ def result_fields(result: Result) -> Json:
         "tendency": encoding.bounds(result.tendency),
         "assumptions": result.assumptions,
         "distributions": result.distributions,
+        **(parameters if result.parameters else {}),
     }
 
 

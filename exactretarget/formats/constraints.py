@@ -7,9 +7,10 @@ import keyword
 import math
 import tokenize
 import warnings
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
+from .. import errors
 from ..errors import InputError, quoted
 from ..kernel import linear
 from ..kernel.limits import MAX_DIGITS, MAX_NESTING, TooLarge
@@ -18,12 +19,13 @@ from ..kernel.numbers import Number, ratio
 from ..kernel.signs import ANY
 from ..notation import encoding
 from ..notation.formulas import RELATIONS, as_python
-from ..notation.names import Names
+from ..notation.names import Names, composed
 from ..notation.numbers import INPUT_DIGITS, read_number
 from . import sizes
 from .values import MAX_EXPANDED
 
 Sum = dict[int, Number]  # outcome ↦ coefficient
+Unknown = Callable[[str], InputError]
 _ONE = -1  # the key of the constant term
 _MAX_LENGTH = 100_000
 _CHUNK = 200  # terms of a long sum that are bracketed together
@@ -45,8 +47,8 @@ def _add(total: Sum, more: Sum, factor: Number) -> Sum:
 
 
 class _Reader:
-    def __init__(self, text: str) -> None:
-        self.source = text.encode()
+    def __init__(self, text: str, fixed: Mapping[str, Number]) -> None:
+        self.source, self.fixed = text.encode(), fixed
         self.outcome: Mapping[str, int] = {}
 
     def text(self, node: ast.expr) -> str:
@@ -91,7 +93,7 @@ class _Reader:
 
     def term(self, node: ast.expr) -> Sum:
         if (name := self.name(node)) is not None:
-            return {self.outcome[name]: 1}
+            return {self.outcome[name]: 1} if name in self.outcome else _add({}, {_ONE: self.fixed[composed(name)]}, 1)
         if isinstance(node, ast.Constant) and type(node.value) in (int, float):
             return _add({}, {_ONE: read_number(self.text(node))}, 1)
         if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.UAdd | ast.USub):
@@ -111,7 +113,7 @@ class _Reader:
         raise self.not_linear(node)
 
     def not_linear(self, node: ast.expr) -> InputError:
-        mend = "Use only outcomes, numbers, +, - and multiplication or division by a number."
+        mend = "Use only names, numbers, +, - and multiplication or division by a number."
         return InputError(f"{quoted(self.text(node))} is not linear. {mend}")
 
 
@@ -147,9 +149,9 @@ def _chunked(text: str) -> str:
     return "".join(pieces) + text[done:]
 
 
-def _read(text: str, names: Names) -> Condition:
+def _read(text: str, names: Names, fixed: Mapping[str, Number], unknown: Unknown | None) -> Condition:
     chunked = _chunked(text)
-    reader = _Reader(chunked)
+    reader = _Reader(chunked, fixed)
     with warnings.catch_warnings(action="ignore"):
         root = ast.parse(chunked, mode="eval").body
     used: dict[str, range] = {}
@@ -160,8 +162,12 @@ def _read(text: str, names: Names) -> Condition:
             raise InputError(f"{quoted(reader.text(node))} is a call. Write the sum out, as in x + y + z.")
         if isinstance(node, ast.Call | ast.Attribute | ast.Subscript | ast.JoinedStr):
             raise reader.not_linear(node)
-        if (name := reader.name(node)) is not None:
-            used[name] = names.require(name)
+        if (name := reader.name(node)) is not None and composed(name) not in fixed:
+            if (found := names.coordinates(name)) is None:
+                known = [*names.free, *fixed, *dict(names.outcomes)]
+                what = "outcome or parameter" if names.free or fixed else "outcome"
+                raise unknown(name) if unknown else errors.unknown(what, name, known)
+            used[name] = found
     repeats = math.prod(block.stop - block.start for block in used.values())
     if repeats > MAX_EXPANDED or repeats * len(text) > 20 * MAX_EXPANDED:
         limit = f"{MAX_EXPANDED:,} times" if repeats > MAX_EXPANDED else f"{20 * MAX_EXPANDED:,} characters in all"
@@ -175,7 +181,10 @@ def _read(text: str, names: Names) -> Condition:
     return join("all", parts)
 
 
-def read_constraint(value: object, names: Names) -> Condition:
+def read_constraint(
+    value: object, names: Names, fixed: Mapping[str, Number] | None = None, unknown: Unknown | None = None
+) -> Condition:
+    """`fixed` gives some names a value, and `unknown` words the refusal of any other name."""
     text = value if isinstance(value, str) else _from_sympy(value)
     if text is None:
         return linear.TRUE
@@ -185,7 +194,7 @@ def read_constraint(value: object, names: Names) -> Condition:
     try:
         if len(text.splitlines()) > 1:
             raise SyntaxError("a quoted name holds a line break")
-        return _read(text, names)
+        return _read(text, names, fixed or {}, unknown)
     except InputError:
         raise
     except (RecursionError, MemoryError, TooLarge):

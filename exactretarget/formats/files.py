@@ -37,7 +37,10 @@ def read_text(path: Path) -> str:
 
 
 def read_toml(path: Path) -> dict[str, Any]:
-    text = read_text(path)
+    return parse_toml(read_text(path))
+
+
+def parse_toml(text: str) -> dict[str, Any]:
     sizes.screen(text)
     try:
         return tomllib.loads(text, parse_float=_decimal)

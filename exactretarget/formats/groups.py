@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..errors import InputError, place, quoted
-from ..kernel.group import Permutation, permutation
-from ..notation.names import Names, cycles
+from ..kernel.group import Permutation, cycles, permutation
+from ..notation.names import Names
 from . import values
 
 _TOKEN = re.compile(r""""([^"]*)"|'([^']*)'|([^\s(),]+)|([()])""")

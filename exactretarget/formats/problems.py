@@ -13,16 +13,30 @@ from ..kernel.problem import Problem
 from ..notation import encoding
 from ..notation.encoding import Json
 from ..notation.names import Names
-from ..notation.numbers import exact, read_whole
+from ..notation.numbers import NotANumber, exact
 from . import sizes, values
 from .groups import read_group
 from .mdp.keys import read_mdp
 from .options import read_options
+from .parameters import Parameters, read_parameters
 from .rules import WrittenRule, read_rule
 from .spaces import read_space
 from .tables import read_table
 
-KEYS = ("title", "outcomes", "A", "B", "other", "options", "multiplicity", "rule", "space", "group", "mdp")
+KEYS = (
+    "title",
+    "outcomes",
+    "A",
+    "B",
+    "other",
+    "options",
+    "multiplicity",
+    "parameters",
+    "rule",
+    "space",
+    "group",
+    "mdp",
+)
 
 
 @dataclass(frozen=True)
@@ -44,12 +58,12 @@ class Source:
             raise InputError(f"{refusal}. Simplify the problem.") from None
 
 
-def _read_outcomes(value: object) -> Names:
+def _read_outcomes(value: object, parameters: Parameters) -> Names:
     outcomes: list[tuple[str, int | None]] = []
     if isinstance(value, Mapping):
         for name, size in values.table(value).items():
             with place(name):
-                outcomes.append((name, read_whole(size)))
+                outcomes.append((name, parameters.size(size)))
     else:
         outcomes = [(values.name(name), None) for name in values.sequence(value)]
     sizes.require_options(len(outcomes), "outcomes")
@@ -70,17 +84,31 @@ def _python_rule(function: Callable[..., Any] | None) -> WrittenRule:
 
 def read_source(written: Mapping[str, Any], folder: Path) -> Source:
     data = values.table(written, KEYS)
+    parameters = read_parameters(data.get("parameters", {}))
+    try:
+        return _source(data, parameters, folder)
+    except NotANumber as error:
+        if parameters.named(error.text):
+            error.args = (
+                f"{error} A parameter can stand only in a rule, a constraint, a discount, a horizon or a size.",
+            )
+        raise
+
+
+def _source(data: Mapping[str, Any], parameters: Parameters, folder: Path) -> Source:
     title = data.get("title", "")
     if not isinstance(title, str):
         raise InputError(f"title: found {quoted(title)}, expected text in quotes.")
     if "mdp" in data:
-        names, mdp = read_mdp(data)
+        names, mdp = read_mdp(data, parameters)
     else:
         outcomes, mdp = values.needed(data, "outcomes", '["ghost", "apple", "cherry"]'), None
         with place("outcomes"):
-            names = _read_outcomes(outcomes)
+            names = _read_outcomes(outcomes, parameters)
+    parameters.require_unlike(names, data["options"] if isinstance(data.get("options"), Mapping) else ())
+    names = Names(names.outcomes, list(parameters.free))
     function = data["rule"] if callable(data.get("rule")) else None
-    rule = _python_rule(function) if function or "rule" not in data else read_rule(data["rule"], names)
+    rule = _python_rule(function) if function or "rule" not in data else read_rule(data["rule"], names, parameters)
     options, rows, tables = [], None, []
     if rule.name == "table":
         for key in ("other", "options", "multiplicity", "mdp"):
@@ -106,9 +134,10 @@ def read_source(written: Mapping[str, Any], folder: Path) -> Source:
     document = {
         "title": title,
         "outcomes": [name if size is None else [name, exact(size)] for name, size in names.outcomes],
+        "parameters": parameters.document(),
         "options": list(map(encoding.option, options)),
         "rule": rule.document,
-        "space": read_space(data.get("space", {}), names, rows),
+        "space": read_space(data.get("space", {}), names, parameters, rows),
         "group": read_group(data["group"], names) if "group" in data else None,
         "mdp": mdp,
         "policies": [],

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ..errors import InputError, place
+from ..errors import InputError, place, unknown
 from ..kernel.group import Point
 from ..kernel.linear import Condition
 from ..kernel.numbers import Number
@@ -13,14 +13,25 @@ from ..notation.names import Names
 from ..notation.numbers import exact, read_number, read_positive
 from . import sizes, values
 from .constraints import join, read_constraint
+from .parameters import Parameters
 
 FINITE = ("orbit", "grid", "points", "distribution")
 EACH = Names([("x", None)])
 
 
-def _constraints(value: object, names: Names) -> Condition:
+def _constraints(value: object, names: Names, parameters: Parameters) -> Condition:
+    def not_in_each(name: str) -> InputError:
+        if parameters.named(name):
+            return InputError(
+                f"the parameter {name} is free, which it cannot be here. Put the constraint in space.where."
+            )
+        return unknown("outcome", name, ["x", *parameters.fixed])
+
     listed = value if isinstance(value, list | tuple) else [value]
-    return join("all", [read_constraint(constraint, names) for constraint in listed])
+    if names is EACH and listed and "x" in parameters.listed:
+        raise InputError("x stands for each coordinate here, and is a parameter too. Rename the parameter.")
+    refusal = not_in_each if names is EACH else None
+    return join("all", [read_constraint(constraint, names, parameters.fixed, refusal) for constraint in listed])
 
 
 def _distribution(value: object, d: int) -> Json:
@@ -57,7 +68,7 @@ def _finite(kind: str, value: object, d: int) -> Json:
     return {"points": list(map(encoding.point, sorted(points)))}
 
 
-def read_space(value: Any, names: Names, rows: Sequence[Point] | None = None) -> Json:
+def read_space(value: Any, names: Names, parameters: Parameters, rows: Sequence[Point] | None = None) -> Json:
     """`rows` are a table rule's points. Anything but a table of keys stands for `where`."""
     with place("space"):
         data = values.table(value, ["each", "where", "distinct", *FINITE]) if isinstance(value, Mapping) else {}
@@ -71,7 +82,7 @@ def read_space(value: Any, names: Names, rows: Sequence[Point] | None = None) ->
     space: Json = {"kind": kinds[0] if kinds else "reals" if rows is None else "points"}
     for key, variables in (("each", EACH), ("where", names)):
         with place(f"space.{key}"):
-            space[key] = encoding.condition(_constraints(data.get(key, []), variables))
+            space[key] = encoding.condition(_constraints(data.get(key, []), variables, parameters))
     space["distinct"] = data.get("distinct", False)
     if not isinstance(space["distinct"], bool):
         raise InputError("space.distinct: expected true or false, without quotes.")

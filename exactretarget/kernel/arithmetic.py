@@ -29,12 +29,11 @@ def _without_divisor(value: Term, node: Variable, divisor: Term) -> Value:
     return combination((c, monomial(rest) * term.power(divisor, most - times)) for rest, times, c in summands)
 
 
-def _without_shared_exponent(value: Term) -> Value:
-    """exp(x − m) − exp(y − m) has the sign of exp(x) − exp(y)."""
-    exponents = [[x for v in vs if (x := argument(v, "exp"))] for vs, _ in _summands(value)]
+def shared_exponent(value: Value) -> Value:
+    """The −m of exp(x − m) − exp(y − m)."""
+    exponents = [[x for v in vs if (x := argument(v, "exp"))] for vs, _ in _summands(as_term(value))]
     parts = Counter(part for found in exponents for x in found for part in x.terms)
-    shared = [(-c, variable(v)) for (v, c), times in parts.items() if times == len(exponents)]
-    return value * term.exp(combination(shared)) if shared else value
+    return combination((c, variable(v)) for (v, c), times in parts.items() if times == len(exponents))
 
 
 class Arithmetic:
@@ -48,7 +47,7 @@ class Arithmetic:
             inverses = ((v, argument(v, "inverse")) for product, _ in value.terms for v in factors(product))
             found = next(((v, divisor) for v, divisor in inverses if divisor and self.holds(divisor, GT)), None)
             if found is None:
-                return _without_shared_exponent(value)
+                return value * term.exp(-shared_exponent(value))
             value = _without_divisor(value, *found)
         return value
 

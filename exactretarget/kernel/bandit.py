@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from .limits import MAX_LISTED, MAX_WORK, metered, tick, within
 from .numbers import Number, ratio
+from .term import Term, Value
 
 
 class Arms(NamedTuple):
@@ -64,13 +65,14 @@ def chain(kinds: Sequence[Arms], roam: Any, exploit: Any, trials: int, explore: 
 
 
 @lru_cache(maxsize=10_000)
-def _weights(kinds: tuple[Arms, ...], epsilon: Number, trials: int, explore: str) -> tuple[list[Number], int]:
+def _weights(kinds: tuple[Arms, ...], epsilon: Value, trials: int, explore: str) -> tuple[list[Value], int]:
+    roam, whole = (epsilon, 1) if isinstance(epsilon, Term) else epsilon.as_integer_ratio()
     with metered(MAX_WORK // 8) as meter:
-        weights = chain(kinds, epsilon.numerator, epsilon.denominator - epsilon.numerator, trials, explore)
-    return [ratio(weight, sum(weights)) for weight in weights], meter.spent
+        weights = chain(kinds, roam, whole - roam, trials, explore)
+    return [weight * ratio(1, sum(weights)) for weight in weights], meter.spent
 
 
-def policy(kinds: tuple[Arms, ...], epsilon: Number, trials: int, explore: str) -> list[Number]:
+def policy(kinds: tuple[Arms, ...], epsilon: Value, trials: int, explore: str) -> list[Value]:
     """The final policy's chance for each kind."""
     chances, work = _weights(kinds, epsilon, trials, explore)
     tick(work // 16)  # the same whether or not the cache has it

@@ -8,7 +8,7 @@ from .evidence.fact import Bounds, Evidence, Fact
 from .limits import at, require
 from .numbers import Extended
 from .problem import Problem
-from .space import Runs
+from .space import Located
 
 CLAIMS = ("retargetable", "simple", "tendency")
 
@@ -21,7 +21,7 @@ class Certificate:
     verdict: str
     degree: Bounds
     tendency: Bounds
-    inhabitant: Runs | None
+    inhabitant: Located | None
     evidence: tuple[Evidence, ...]
 
 
@@ -64,7 +64,8 @@ def decide(problem: Problem, claim: str, n: Extended, facts: Sequence[Fact]) -> 
 def check(certificate: Certificate) -> Checked:
     problem, inhabitant = certificate.problem, certificate.inhabitant
     if certificate.evidence or inhabitant:
-        require(inhabitant and problem.space.inhabited_near(inhabitant), "the inhabitant is not in the space")
+        inside = inhabitant and problem.at(inhabitant.values).space.inhabited_near(inhabitant.runs)
+        require(inside, "the inhabitant is not in the space")
     facts = tuple(establish(problem, evidence) for evidence in certificate.evidence)
     degree, tendency = combine(facts)
     verdict = decide(problem, certificate.claim, certificate.n, facts)

@@ -50,6 +50,17 @@ def swap(i: int, j: int) -> Permutation:
     return permutation([(i, j), (j, i)])
 
 
+def cycles(phi: Permutation) -> list[list[int]]:
+    found, left = [], dict(phi)
+    for start in sorted(phi):
+        if start in left:
+            cycle = [start]
+            while (following := left.pop(cycle[-1])) != start:
+                cycle.append(following)
+            found.append(cycle)
+    return found
+
+
 def multinomial(counts: Iterable[int]) -> int:
     """The number of distinct arrangements of a multiset with these counts."""
     *smaller, total = sorted(counts)

@@ -84,6 +84,11 @@ def comparison(terms: Mapping[Any, Number], constant: Number, signs: int) -> Com
     return Comparison(form, flipped(signs) if negated else signs)
 
 
+def asking(value: Value, signs: int) -> Comparison:
+    term = as_term(value)
+    return comparison(dict(term.terms), term.constant, signs)
+
+
 def holds(condition: Condition, point: Coordinates) -> bool:
     if isinstance(condition, Comparison):
         return bool(sign(condition.form.at(point)) & condition.signs)
@@ -109,6 +114,12 @@ def renamed(condition: Condition, name: Callable[[int], int]) -> Condition:
         form, negated = condition.form.renamed(name)
         return Comparison(form, flipped(condition.signs) if negated else condition.signs)
     return Junction(condition.kind, tuple(renamed(part, name) for part in condition.parts))
+
+
+def substituted(condition: Condition, change: Callable[[Value], Value]) -> Condition:
+    if isinstance(condition, Comparison):
+        return asking(change(condition.form.value), condition.signs)
+    return Junction(condition.kind, tuple(substituted(part, change) for part in condition.parts))
 
 
 def unordered(condition: Condition) -> Hashable:

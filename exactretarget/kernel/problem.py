@@ -1,17 +1,19 @@
 """A problem: outcomes, options, a rule, a space and a group; and who wins at a point."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
 
 from . import linear
 from .answers import Answers, require_equal
 from .arithmetic import AT_A_POINT, Arithmetic
 from .group import Group, Point
-from .limits import MAX_LISTED, MAX_OPTIONS, Invalid, at, tick, within
+from .limits import MAX_LISTED, MAX_OPTIONS, Invalid, at, require, tick, within
 from .linear import Comparison
 from .mdp import Mdp
+from .numbers import Number
 from .options import Cell, Option, find_cells
+from .parameters import samples, signs_of
 from .rules import Bandit, ByUtility, Coordinate, Function, Rule, Score, Table
 from .score import Entry
 from .shape import Shape
@@ -31,6 +33,8 @@ class Problem:
     rule: Rule
     space: Space
     mdp: Mdp | None = None
+    fixed: tuple[tuple[str, Number], ...] = ()  # parameters whose values are already in the rule and the space
+    _instances: dict[Point, "Problem"] = field(default_factory=dict, init=False, compare=False, repr=False)
     _trees: dict[Cases | None, Tree] = field(default_factory=dict, init=False, compare=False, repr=False)
     _by_ranks: dict[tuple[Entry, ...], str] = field(default_factory=dict, init=False, compare=False, repr=False)
 
@@ -46,6 +50,25 @@ class Problem:
     @property
     def d(self) -> int:
         return self.space.group.d
+
+    @property
+    def width(self) -> int:
+        return self.space.width
+
+    def at(self, values: Point) -> "Problem":
+        """The problem with these values for its free parameters."""
+        if not (values or self.space.free):
+            return self
+        if values not in self._instances:
+            space, names = self.space.at(values), (parameter.name for parameter in self.space.free)
+            fixed = (*self.fixed, *zip(names, values, strict=True))
+            self._instances[values] = replace(self, rule=self.rule.at(self.d, values), space=space, fixed=fixed)
+        return self._instances[values]
+
+    def leaf(self, point: Point) -> str:
+        """Who wins, or "outside". The point ends with the values of the free parameters."""
+        instance, theta = self.at(point[self.d :]), point[: self.d]
+        return instance.verdict(theta) if theta in instance.space else "outside"
 
     @property
     def by_utility(self) -> ByUtility:
@@ -64,7 +87,8 @@ class Problem:
             within(self.d, MAX_OPTIONS, "the number of outcomes")
         named = [((i, 1),) for i in sorted(self.rule.outcomes)] if isinstance(self.rule, ByUtility) else []
         constraints = [comparison.form.terms for comparison in linear.comparisons(self.space.where)]
-        return find_cells(self.d, self.options, [*constraints, *named], self.symmetric)
+        on_outcomes = [tuple(term for term in vector if term[0] < self.d) for vector in (*constraints, *named)]
+        return find_cells(self.d, self.options, on_outcomes, self.symmetric)
 
     @cached_property
     def listed(self) -> list[Option]:
@@ -75,9 +99,10 @@ class Problem:
     @cached_property
     def shape(self) -> Shape:
         """What the space says about signs, for reading a score."""
-        each = self.space.signs
+        each, free = self.space.signs, {i: signs_of(samples(p.range)) for i, p in enumerate(self.space.free, self.d)}
         utilities = {reduce(added, (multiplied(sign(c), each) for _, c in o.vector), EQ) for o in self.options}
-        return Shape(reduce(int.__or__, utilities or [ANY]), lambda _: each, all(o.weight for o in self.options))
+        weighted = all(o.weight for o in self.options)
+        return Shape(reduce(int.__or__, utilities or [ANY]), lambda i: free.get(i, each), weighted)
 
     def entries(self, vector: Point) -> list[Entry]:
         tick(self._terms)
@@ -106,17 +131,17 @@ class Problem:
         def holds(comparison: Comparison) -> bool:
             return arithmetic.holds(value_of(comparison.form.value), comparison.signs)
 
-        if not isinstance(seen := self._seen(), Cases):
-            raise Invalid("the rule is known only at listed points")
-        return seen.follow(holds)
+        return self.cases(None).follow(holds)
 
     def verdict(self, point: Point) -> str:
         """Who wins at a point of Θ: "A", "B" or "tie"."""
         if isinstance(self.rule, Table):
             return AT_A_POINT.winner(*self.rule.rows[point])
         if isinstance(self.rule, Function):
-            seen = self._seen()
-            return self.winner(AT_A_POINT, (), point.__getitem__) if isinstance(seen, Cases) else seen[point]
+            if isinstance(seen := self._seen(), Cases):
+                return self.winner(AT_A_POINT, (), point.__getitem__)
+            require(point in seen, "the certificate does not say what the rule does at a point")
+            return seen[point]
         if self.space.kind != "distribution":
             return self.winner_among(self.entries(point), point.__getitem__)
         atoms = self.space.atoms(point)
@@ -151,21 +176,24 @@ class Problem:
             ranked = [x for node in nodes_of(terms) if node.kind == "max" for x in node.arguments]
         return Answers(ranked)
 
+    def cases(self, supplied: Cases | None) -> Cases:
+        cases = supplied or self._seen()
+        if not isinstance(cases, Cases):
+            raise Invalid("the rule is known only at listed points")
+        return cases
+
     def tree(self, supplied: Cases | None) -> Tree:
         """The rule's tree inside Θ: the supplied one, once it is shown to be the rule, or else a function's own."""
         if supplied not in self._trees:
             within(self.d, MAX_TREE_OUTCOMES, "the number of outcomes for a decision tree")
-            cases = supplied or self._seen()
-            if not isinstance(cases, Cases):
-                raise Invalid("the rule is known only at listed points")
             if supplied:
                 with at("tree"):
                     require_equal(supplied, self.no_answers, self.winner_on_unknowns)
-            self._trees[supplied] = self.guarded(cases.tree)
+            self._trees[supplied] = self.guarded(self.cases(supplied).tree)
         return self._trees[supplied]
 
     def guarded(self, tree: Tree) -> Tree:
-        """The tree behind `each` and `where`, with the leaf "outside" where they fail."""
+        """The tree behind the space's condition, with the leaf "outside" where that fails."""
         within(self.d, MAX_TREE_OUTCOMES, "the number of outcomes for a decision tree")
         builder = Builder(tree.forks)
         return builder.tree(builder.guard(self.space.condition, tree.root, "outside"))

@@ -35,9 +35,10 @@ class Reach:
         """The elements g, sorted by what `form` at g·θ is as a form in θ, and whether it is negated."""
         partial: list[tuple[dict[int, int], int]] = [({}, self.everything)]
         for i in form.coordinates():
-            tick(len(partial) * len(self._sources[i]) * self._words)
-            self._hold(min(len(partial) * len(self._sources[i]), self.everything.bit_length()))
-            steps = ((names, j, bits & more) for names, bits in partial for j, more in self._sources[i].items())
+            sources = self._sources[i] if i < len(self._sources) else {i: self.everything}  # a free parameter stays
+            tick(len(partial) * len(sources) * self._words)
+            self._hold(min(len(partial) * len(sources), self.everything.bit_length()))
+            steps = ((names, j, bits & more) for names, bits in partial for j, more in sources.items())
             partial = [({**names, i: j}, bits) for names, j, bits in steps if bits]
         tick(len(partial) * (20 + 2 * len(form.terms)))
         images: dict[tuple[Form, bool], int] = defaultdict(int)

@@ -17,7 +17,7 @@ Region = Mapping[Form, int]  # a form that is not mentioned may have any sign
 
 def whole_space(space: Space) -> dict[Form, int]:
     """What holds at every permutation of every point of Θ."""
-    require(space.kind == "reals", "a proof by regions needs a space cut from R^d")
+    require(not space.finite, "a proof by regions needs a space that is not finite")
     pairs = itertools.combinations(range(space.group.d), 2) if space.distinct else ()
     return {difference(i, j): LT | GT for i, j in pairs}
 

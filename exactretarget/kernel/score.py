@@ -2,7 +2,7 @@
 
 An expression is one of these, where an operation that has no real value gives 0:
 
-    number, outcome       `detail` is the number, or the outcome whose coordinate is meant
+    number, outcome       `detail` is the number, or the index of an outcome or a free parameter
     utility, mark         of the option that a reduction is visiting; `detail` is 0 for the innermost reduction
     + - * / ** exp log max min
     compare               1 if the first operand minus the second has one of the signs `detail`, and otherwise 0
@@ -38,6 +38,12 @@ class Expression:
         yield self
         for operand in self.operands:
             yield from operand.parts()
+
+    def at(self, d: int, values: Sequence[Number]) -> "Expression":
+        tick(3)
+        if self.operation == "outcome" and self.detail >= d:
+            return Expression("number", detail=values[self.detail - d])
+        return Expression(self.operation, tuple(operand.at(d, values) for operand in self.operands), self.detail)
 
     @cached_property
     def sets(self) -> frozenset[str]:

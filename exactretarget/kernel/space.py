@@ -8,18 +8,27 @@ import itertools
 import math
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 from . import linear
 from .group import Group, Permutation, Point
 from .limits import MAX_COORDINATES, MAX_LISTED, require, tick, within
-from .linear import Condition
-from .numbers import Number, ratio
-from .signs import sign
+from .linear import Comparison, Condition, Junction
+from .numbers import Number
+from .parameters import Parameter, fixing, samples, signs_of
+from .signs import EQ
 
 Runs = tuple[tuple[Number, int], ...]  # a point as (value, how many outcomes in a row hold it)
+
+
+class Located(NamedTuple):
+    """A point, with the values of the free parameters."""
+
+    runs: Runs
+    values: Point = ()
 
 
 def expand(runs: Runs) -> Point:
@@ -34,6 +43,10 @@ def tally(runs: Runs) -> Counter[Number]:
     return counts
 
 
+def _equal(i: int, value: Number) -> Comparison:
+    return linear.comparison({i: 1}, -value, EQ)
+
+
 @dataclass(frozen=True)
 class Space:
     group: Group
@@ -44,6 +57,23 @@ class Space:
     grid: tuple[Number, ...] = ()
     points: tuple[Point, ...] = ()  # an orbit's seed, the listed points, or a distribution's atoms
     weights: tuple[Number, ...] = ()
+    free: tuple[Parameter, ...] = ()  # `where` may read these. Whatever looks at single points needs `at` first.
+
+    @property
+    def width(self) -> int:
+        """The number of coordinates, with the free parameters."""
+        return self.group.d + len(self.free)
+
+    def at(self, values: Sequence[Number]) -> "Space":
+        require(len(values) == len(self.free), "there must be one value for each free parameter")
+        allowed = (linear.holds(p.range, [value]) for p, value in zip(self.free, values, strict=True))
+        require(all(allowed), "a value lies outside its parameter's range")
+        tick(10 * self.cost)
+        return replace(self, where=linear.substituted(self.where, fixing(self.group.d, values)), free=())
+
+    @property
+    def finite(self) -> bool:
+        return self.kind != "reals" and not self.free
 
     @cached_property
     def cost(self) -> int:
@@ -58,23 +88,32 @@ class Space:
     def _values(self) -> frozenset[Number]:
         return frozenset(self.grid)
 
+    def _candidates(self) -> Collection[Point]:
+        return self.points if self.kind == "points" else self.group.orbit(self.seed)
+
     @cached_property
     def condition(self) -> Condition:
-        """`each` at every coordinate, and then `where`."""
-        within(self.group.d * self._each_cost, 2 * MAX_LISTED, "the size of `each` over all outcomes")
-        tick(self.group.d * self._each_cost)
-        each = (linear.renamed(self.each, i.__add__) for i in range(self.group.d))
-        return linear.Junction("all", (*each, self.where))
+        """All that puts a point in Θ, but for `distinct`."""
+        require(self.kind != "distribution", "a distribution is no point of R^d")
+        d, listed = self.group.d, list[Condition]()
+        if self.kind == "grid":
+            tick(10 * d * len(self.grid))
+            listed = [Junction("any", tuple(_equal(i, x) for x in self.grid)) for i in range(d)]
+        elif self.kind != "reals":
+            tick(10 * d * len(points := self._candidates()))
+            listed = [Junction("any", tuple(Junction("all", tuple(map(_equal, range(d), p))) for p in sorted(points)))]
+        within(d * self._each_cost, 2 * MAX_LISTED, "the size of `each` over all outcomes")
+        tick(d * self._each_cost)
+        each = (linear.renamed(self.each, i.__add__) for i in range(d))
+        ranges = (linear.renamed(p.range, i.__add__) for i, p in enumerate(self.free, d))
+        return Junction("all", (*ranges, *listed, *each, self.where))
 
     @cached_property
     def signs(self) -> int:
-        """Those that a coordinate can have."""
-        forms = [comparison.form for comparison in linear.comparisons(self.each)]
-        ends = sorted({0, *(ratio(-form.constant, form.terms[0][1]) for form in forms if form.terms)})
-        between = (ratio(x + y, 2) for x, y in itertools.pairwise([ends[0] - 2, *ends, ends[-1] + 2]))
-        values = {*self.grid, *itertools.chain(*self.points)} or {*ends, *between}
+        """Those that an outcome's coordinate can have."""
+        values = {*self.grid, *itertools.chain(*self.points)}
         tick(len(values) * self._each_cost)
-        return sum({sign(x) for x in values if linear.holds(self.each, [x])})
+        return signs_of([x for x in values if linear.holds(self.each, [x])] if values else samples(self.each))
 
     @cached_property
     def seed(self) -> Point:
@@ -106,7 +145,7 @@ class Space:
     @cached_property
     def _listed(self) -> dict[Point, None]:
         """Θ, where it is neither cut from R^d nor a grid."""
-        found = self.points if self.kind == "points" else self.group.orbit(self.seed)
+        found = self._candidates()
         tick(len(found) * (5 + self.cost + self.group.d // 2) * (len(self.weights) or 1))
         return {p: None for p in found if all(self._passes(vector) for _, vector in self.atoms(p))}
 
@@ -147,7 +186,10 @@ class Space:
         tick(self.cost * 20)
         if self.kind == "points":
             tick(len(self.points) * self.group.d)
-            return all(image in self._listed for image in map(phi.action(self.group.d), self._listed))
+            listed = set(self.points) if self.free else self._listed
+            kept = all(image in listed for image in map(phi.action(self.group.d), listed))
+            if not (kept and self.free):
+                return kept
         return linear.unordered(linear.renamed(self.where, phi)) == linear.unordered(self.where)
 
     def evidently_closed(self) -> bool:
@@ -171,7 +213,7 @@ class Space:
 
     def representatives(self) -> Iterator[Point]:
         """One point of each orbit that meets a finite Θ, and perhaps of others."""
-        require(self.kind != "reals", "the space is not finite")
+        require(self.finite, "the space is not finite")
         d, values = self.group.d, len(self.grid)
         within(d, MAX_LISTED, "the number of outcomes")
         limit = min(MAX_LISTED, MAX_COORDINATES // d)

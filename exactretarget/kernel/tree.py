@@ -1,5 +1,6 @@
 """Decision trees on the signs of forms. Equal subtrees are shared."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,7 +8,7 @@ from typing import NamedTuple
 
 from .limits import tick
 from .linear import Comparison, Condition, Form
-from .signs import SIGNS, sign
+from .signs import ANY, SIGNS, sign
 
 VERDICTS = ("A", "B", "tie")
 Branch = int | str  # the number of an earlier question or fork, or a leaf: a verdict, or "outside"
@@ -53,6 +54,29 @@ class Tree:
 
     forks: tuple[Fork, ...]
     root: Branch
+
+    def kept_by(self, phi: Callable[[int], int]) -> bool:
+        """Whether renaming the outcomes changes no leaf, whatever signs the forms have."""
+        images = {form: form.renamed(phi) for form in dict.fromkeys(fork.form for fork in self.forks)}
+        pending: list[tuple[Branch, Branch, dict[Form, int]]] = [(self.root, self.root, {})]
+        while pending:
+            first, second, known = pending.pop()
+            tick(3 + len(known) // 8)
+            if isinstance(first, int):
+                (form, branches), negated = self.forks[first], False
+            elif isinstance(second, int):
+                (form, negated), branches = images[self.forks[second].form], self.forks[second].branches
+            elif first != second:
+                return False
+            else:
+                continue
+            leading: dict[Branch, int] = defaultdict(int)
+            for signs, branch in zip(SIGNS[::-1] if negated else SIGNS, branches, strict=True):
+                leading[branch] |= signs & known.get(form, ANY)
+            for branch, signs in leading.items():
+                pair = (branch, second) if isinstance(first, int) else (first, branch)
+                pending += [(*pair, {**known, form: signs})] * bool(signs)
+        return True
 
 
 class Builder:

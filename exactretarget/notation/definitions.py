@@ -6,8 +6,11 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ..errors import InputError
+from ..kernel.linear import Condition
 from ..kernel.numbers import Number
 from ..kernel.options import Option
+from ..kernel.parameters import samples
+from ..kernel.problem import Problem
 from ..kernel.rules import Score
 from ..kernel.score import Expression
 from .formulas import number, read_formula
@@ -18,6 +21,16 @@ from .numbers import read_number, read_positive, read_whole
 class Setting(NamedTuple):
     read: Callable[[object], Number]  # refuses a value that is not allowed
     example: str
+    may_be_free: bool = True
+
+    def refusal(self, condition: Condition) -> str | None:
+        """Why some value of a range is not allowed. What a setting allows can change only at 0 and at 1."""
+        try:
+            for value in reversed(samples(condition, 1)):
+                self.read(value)
+        except InputError as error:
+            return str(error)
+        return None
 
 
 def chance(read: Callable[[object], Number]) -> Callable[[object], Number]:
@@ -74,7 +87,7 @@ RULES = {
         "sum(u >= threshold for u in X) / max(1, sum(u >= threshold for u in C))",
         {"threshold": Setting(read_number, "3")},
     ),
-    "best-of-k": Definition(_by_rank("P ** k"), {"k": Setting(read_whole, "2")}),
+    "best-of-k": Definition(_by_rank("P ** k"), {"k": Setting(read_whole, "2", may_be_free=False)}),
     "quantilizer": Definition(
         _by_rank("max(P - (1 - q), 0) / q"), {"q": Setting(chance(read_positive), '"1/2"')}, "base"
     ),
@@ -95,15 +108,29 @@ def _fillings(template: Expression, expression: Expression) -> dict[str, Express
     return {name: found for pair in pairs for name, found in _fillings(*pair).items()}
 
 
-def recognised(score: Score, options: Sequence[Option]) -> tuple[str, dict[str, Number]] | None:
-    """The built-in rule that this is, with its settings."""
+def _setting(setting: Setting, expression: Expression, problem: Problem) -> Number | str | None:
+    """A number or a free parameter's name, if the setting allows it."""
+    if expression.operation == "outcome" and expression.detail >= problem.d and setting.may_be_free:
+        parameter = problem.space.free[expression.detail - problem.d]
+        return None if setting.refusal(parameter.range) else parameter.name
+    try:
+        return setting.read(expression.detail) if expression.operation == "number" else None
+    except InputError:
+        return None
+
+
+def recognised(problem: Problem) -> tuple[str, dict[str, Number | str]] | None:
+    """The built-in score that the rule is, with its settings. Text is the name of a free parameter."""
+    if not isinstance(score := problem.rule, Score):
+        return None
     for name, definition in RULES.items():
         found = _fillings(definition.template, score.first)
-        if len(found) == len(definition.settings) and all(e.operation == "number" for e in found.values()):
-            try:
-                settings = {key: definition.settings[key].read(e.detail) for key, e in found.items()}
-            except InputError:
-                continue
-            if definition.score(found) == score and definition.suits(options):
-                return name, settings
+        read = {key: _setting(definition.settings[key], e, problem) for key, e in found.items()}
+        settings = {key: value for key, value in read.items() if value is not None}
+        if (
+            len(settings) == len(definition.settings)
+            and definition.score(found) == score
+            and definition.suits(problem.options)
+        ):
+            return name, settings
     return None

@@ -49,6 +49,10 @@ def runs(value: Runs) -> list[Any]:
     return found
 
 
+def located(value: Runs, parameters: Iterable[Number]) -> list[Any]:
+    return [*runs(value), *map(exact, parameters)]
+
+
 def point(value: Iterable[Number]) -> list[Any]:
     return runs(compress(value))
 

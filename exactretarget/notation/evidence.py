@@ -6,15 +6,14 @@ from ..kernel.evidence.counterexample import Counterexample
 from ..kernel.evidence.cover import Cover, Orbits
 from ..kernel.evidence.domination import Blocks, Domination
 from ..kernel.evidence.fact import Evidence
-from ..kernel.evidence.family import Closure, Family
+from ..kernel.evidence.family import Closure, Family, Rotation
 from ..kernel.evidence.fractional import Fractional
 from ..kernel.evidence.orbit import Colour, Orbit, Packing, Pick
-from ..kernel.group import Element, Permutation
+from ..kernel.group import Element, Permutation, cycles
 from ..kernel.linear import Vector
 from ..kernel.tree import Cases
 from . import encoding
 from .encoding import Json
-from .names import cycles
 from .numbers import exact
 
 
@@ -63,9 +62,17 @@ def _fields(evidence: Evidence, d: int) -> Json:
             }
         case Fractional(swaps):
             return {"swaps": _family(swaps)}
-        case Family(n, family, tree, proofs):
+        case Family(n, family, tree, proofs, labels):
+            return {
+                "n": exact(n),
+                "permutations": _family(family),
+                "tree": _tree(tree, d),
+                "labels": labels and list(labels),
+                "proofs": [encoding.proof(proof, d) for proof in proofs],
+            }
+        case Rotation(turn, m, n, tree, proofs):
             written = [encoding.proof(proof, d) for proof in proofs]
-            return {"n": exact(n), "permutations": _family(family), "tree": _tree(tree, d), "proofs": written}
+            return {"turn": element(turn), "m": exact(m), "n": exact(n), "tree": _tree(tree, d), "proofs": written}
         case Cover(n, families, pieces):
             by_piece: object
             if isinstance(pieces, Orbits):
@@ -73,9 +80,9 @@ def _fields(evidence: Evidence, d: int) -> Json:
             else:
                 by_piece = {"tree": _tree(pieces.tree, d), "proof": encoding.proof(pieces.proof, d)}
             return {"n": exact(n), "families": list(map(_family, families)), "pieces": by_piece}
-        case Orbit(point, count, packing):
+        case Orbit(point, count, packing, values):
             return {
-                "point": encoding.runs(point),
+                "point": encoding.located(point, values),
                 "count": list(map(exact, count)),
                 "packing": packing and _packing(packing),
             }
@@ -90,4 +97,5 @@ def _fields(evidence: Evidence, d: int) -> Json:
 
 
 def encoded(evidence: Evidence, d: int) -> Json:
+    """`d` counts the free parameters too."""
     return {"kind": evidence.kind, **_fields(evidence, d)}

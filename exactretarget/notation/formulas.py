@@ -14,7 +14,7 @@ from ..kernel.numbers import Number, ratio
 from ..kernel.score import UTILITY, ZERO, Evaluation, Expression
 from ..kernel.signs import EQ, GT, LT
 from ..kernel.term import Term
-from .names import Names
+from .names import Names, composed
 from .numbers import read_number
 
 RELATIONS = {ast.Lt: LT, ast.LtE: LT | EQ, ast.Eq: EQ, ast.GtE: GT | EQ, ast.Gt: GT, ast.NotEq: LT | GT}
@@ -23,6 +23,7 @@ _OPERATORS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: 
 _TYPED = {"≤": "<=", "≥": ">=", "≠": "!=", "−": "-", "×": "*", "·": "*", "\n": " ", "\r": " ", "\xa0": " "}
 _SETS = ("X", "A", "B", "C")
 _CALLS = ("abs", "exp", "log", "sqrt", "len", "sum", "max", "min")
+WORDS = (*_SETS, *_CALLS)
 _MAX_LENGTH, _MAX_PARTS = 10_000, 10_000
 _INSTEAD = {
     ast.Subscript: "Name an outcome, as in p, or visit a set's utilities, as in sum(u for u in X).",
@@ -107,8 +108,8 @@ class _Reader:
         raise self.refusal(node, "is not allowed", _INSTEAD.get(kind, allowed))
 
     def named(self, node: ast.expr, name: str, scope: Scope = ()) -> Expression:
-        if name in self.given:
-            return self.given[name]
+        if composed(name) in self.given:
+            return self.given[composed(name)]
         found = self.names.find(name)
         if found is None and name in _SETS:
             raise self.refusal(node, "is a set, where a number is needed", "Put sum, max, min or len round it.")
@@ -123,7 +124,9 @@ class _Reader:
         """Arithmetic on plain numbers is done now, if its result is rational."""
         found = Expression(operation, (left, right))
         if operation == "**" and any(part.operation in ("utility", "outcome") for part in right.parts()):
-            raise self.refusal(node, "has an exponent that depends on θ", "Write it with exp and log.")
+            raise self.refusal(
+                node, "has an exponent that depends on θ or a free parameter", "Write it with exp and log."
+            )
         if operation == "/" and right == ZERO:
             raise self.refusal(node, "is a division by zero", "Give another divisor.")
         if left.operation == right.operation == "number" and (operation != "**" or left.detail > 0):

@@ -7,9 +7,10 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
 from ..errors import unknown
-from ..kernel.group import Permutation
+from ..kernel.group import Permutation, cycles
 from ..kernel.linear import Comparison, Condition, Vector
 from ..kernel.options import Option
+from ..kernel.problem import Problem
 from ..kernel.signs import SIGN_SETS
 from ..kernel.space import Runs
 from .numbers import short
@@ -27,23 +28,16 @@ def visible(text: str) -> str:
     return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
 
 
-def cycles(phi: Permutation) -> list[list[int]]:
-    found, left = [], dict(phi)
-    for start in sorted(phi):
-        if start in left:
-            cycle = [start]
-            while (following := left.pop(cycle[-1])) != start:
-                cycle.append(following)
-            found.append(cycle)
-    return found
-
-
 class Names:
-    def __init__(self, outcomes: Sequence[tuple[str, int | None]]) -> None:
-        self.outcomes = outcomes
+    def __init__(self, outcomes: Sequence[tuple[str, int | None]], free: Sequence[str] = ()) -> None:
+        self.outcomes, self.free = outcomes, free
         self.starts = [0, *accumulate(size or 1 for _, size in outcomes)]
         self.d = self.starts[-1]
         self._numbers = {name: number for number, (name, _) in enumerate(outcomes)}
+
+    @staticmethod
+    def of(problem: Problem) -> "Names":
+        return Names(problem.outcomes, [parameter.name for parameter in problem.space.free])
 
     def member(self, name: str) -> int | None:
         """The outcome that a name such as `stay_3` means, if that block has it."""
@@ -60,6 +54,13 @@ class Names:
         member = self.member(name)
         return None if member is None else range(member, member + 1)
 
+    def coordinates(self, name: str) -> range | None:
+        """Those of an outcome, a block or a free parameter."""
+        if composed(name) not in self.free:
+            return self.find(name)
+        i = self.d + self.free.index(composed(name))
+        return range(i, i + 1)
+
     def require(self, name: object) -> range:
         found = self.find(name) if isinstance(name, str) else None
         if found is None:
@@ -67,6 +68,9 @@ class Names:
         return found
 
     def outcome(self, i: int) -> str:
+        """From d on, a free parameter."""
+        if i >= self.d:
+            return self.free[i - self.d]
         number = bisect_right(self.starts, i) - 1
         name, size = self.outcomes[number]
         return name if size is None else f"{name}_{i - self.starts[number] + 1}"

@@ -16,6 +16,12 @@ _TOO_BIG = 10**INPUT_DIGITS
 ROUNDING = Fraction(1, 2**52)  # the gap between doubles at 1
 
 
+class NotANumber(InputError):
+    """Text in the place of a number. It may be a parameter's name."""
+
+    text = ""
+
+
 def short_fraction(value: Fraction, tolerance: Fraction, odds: int) -> Number | None:
     """A fraction or decimal within the tolerance, so short that about one number in `odds` is as near to one."""
     finest = tolerance * odds
@@ -64,7 +70,9 @@ def _parse(text: str) -> Fraction:
     except ZeroDivisionError:
         raise InputError(f"{quoted(text)} divides by zero. Give another denominator.") from None
     except ValueError:
-        raise InputError(f"{quoted(text)} is not a finite number. Write one as 3, 0.25 or 2/3.") from None
+        error = NotANumber(f"{quoted(text)} is not a finite number. Write one as 3, 0.25 or 2/3.")
+        error.text = text
+        raise error from None
 
 
 def read_number(value: object) -> Number:

@@ -13,7 +13,7 @@ _CALLS = {"sum": "sum", "greatest": "max", "least": "min"}
 def letter(depth: int, names: Names) -> str:
     """The name of the option that a reduction visits, inside so many others."""
     name = "uvw"[depth] if depth < 3 else f"u{depth}"
-    while names.find(name) is not None:
+    while names.find(name) is not None or name in names.free:
         name += "_"
     return name
 

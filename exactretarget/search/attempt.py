@@ -9,7 +9,7 @@ from ..kernel.check import Checked, combine, decide
 from ..kernel.decode import problem as decode
 from ..kernel.decode.certificate import FORMAT, VERSION
 from ..kernel.limits import Oversized, Refused, TooLarge
-from ..kernel.space import Runs
+from ..kernel.space import Located
 from ..notation import encoding
 from ..notation.encoding import Json
 from ..notation.evidence import encoded
@@ -21,8 +21,8 @@ from .ledger import Accepted, Question
 class Attempt:
     question: Question
     document: Json  # the problem, with whatever the search listed or traced
-    d: int
-    inhabitant: Runs | None
+    width: int
+    inhabitant: Located | None
     pieces: tuple[Accepted, ...]
     verdict: str
     notes: tuple[str, ...]  # why bounds that do not meet were left so
@@ -40,14 +40,14 @@ class Attempt:
                 "degree": encoding.bounds(degree),
                 "tendency": encoding.bounds(tendency),
                 "problem": self.document,
-                "inhabitant": self.inhabitant and encoding.runs(self.inhabitant),
-                "evidence": [encoded(evidence, self.d) for evidence, _ in self.pieces],
+                "inhabitant": self.inhabitant and encoding.located(*self.inhabitant),
+                "evidence": [encoded(evidence, self.width) for evidence, _ in self.pieces],
             }
         )
 
     def _shortened(self, limit: Refused) -> "Attempt":
         """Without the longest piece if it is too long, and otherwise without the last, which is the costliest."""
-        longest = max(self.pieces, key=lambda piece: len(repr(encoded(piece[0], self.d))))
+        longest = max(self.pieces, key=lambda piece: len(repr(encoded(piece[0], self.width))))
         dropped = longest if isinstance(limit, Oversized) else self.pieces[-1]
         pieces = tuple(piece for piece in self.pieces if piece is not dropped)
         verdict = decide(decode.problem(self.document), self.question.claim, self.question.n, [f for _, f in pieces])
@@ -55,7 +55,7 @@ class Attempt:
         return replace(self, pieces=pieces, verdict=verdict, notes=(*self.notes, note))
 
     def checked(self) -> tuple[bytes, Checked, Sequence[str]]:
-        """The certificate, what the kernel made of its bytes, and the notes. Accepteds that do not fit are left out."""
+        """The certificate, what the kernel made of its bytes, and the notes. Pieces that do not fit are left out."""
         written = self._written()
         try:
             return written, certificates.checked(written), self.notes

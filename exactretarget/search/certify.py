@@ -5,6 +5,7 @@ from ..formats import sizes
 from ..formats.problems import Source
 from ..kernel.evidence.orbit import Orbit
 from ..kernel.limits import TooLarge
+from ..kernel.space import Located
 from .arith.definedness import require_defined
 from .arith.inhabitant import inhabitant
 from .attempt import Attempt
@@ -40,9 +41,11 @@ def certify(source: Source, question: Question, timeout: float, progress: Progre
             if source.function:
                 from .functions.observation import observe
 
-                ledger.begin("tracing the rule" if ledger.problem.space.kind == "reals" else "running the rule")
-                observed = observe(source, source.function, timeout)
+                ledger.begin("running the rule" if ledger.problem.space.finite else "tracing the rule")
+                observed, obstacle = observe(source, source.function, timeout)
                 source, ledger.problem = observed, observed.problem()
+                if obstacle:
+                    ledger.note(f"tracing the rule: {obstacle}, so it was only run on single orbits")
             else:
                 ledger.begin("showing that the formula has a value everywhere")
                 require_defined(ledger.problem)
@@ -60,7 +63,9 @@ def certify(source: Source, question: Question, timeout: float, progress: Progre
         if source.function:
             from .functions.observation import confirm
 
-            counted = dict.fromkeys(found.point for found, _ in ledger.accepted if isinstance(found, Orbit))
+            counted = dict.fromkeys(
+                Located(found.point, found.values) for found, _ in ledger.accepted if isinstance(found, Orbit)
+            )
             confirm(ledger.problem, source.function, list(counted), timeout)
 
     try:
@@ -71,4 +76,4 @@ def certify(source: Source, question: Question, timeout: float, progress: Progre
         ledger.note(f"{ledger.stage}: interrupted")
         interrupted = True
     pieces, notes = tuple(ledger.needed()), tuple(ledger.notes)
-    return Attempt(question, source.document, ledger.problem.d, point, pieces, ledger.verdict(), notes, interrupted)
+    return Attempt(question, source.document, ledger.problem.width, point, pieces, ledger.verdict(), notes, interrupted)

@@ -3,12 +3,14 @@
 import math
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ..kernel.check import combine, decide, establish
+from ..kernel.evidence.counterexample import Counterexample
 from ..kernel.evidence.fact import Bounds, Evidence, Fact
-from ..kernel.group import Permutation
+from ..kernel.evidence.orbit import Orbit
+from ..kernel.group import Permutation, Point
 from ..kernel.limits import Invalid, metered
 from ..kernel.numbers import Extended
 from ..kernel.problem import Problem
@@ -43,6 +45,13 @@ class Ledger:
         self.stage = ""
         self.cases: Cases | None = None  # the tree that evidence supplies
         self.has_tree = False  # whether the methods for all real θ apply
+        self.instances: dict[Point, Ledger] = {} if problem.space.free else {(): self}
+
+    def at(self, values: Point) -> "Ledger":
+        """For the methods that look at single orbits."""
+        if values not in self.instances:
+            self.instances[values] = _Instance(self, values)
+        return self.instances[values]
 
     @cached_property
     def words(self) -> Words:
@@ -108,7 +117,7 @@ class Ledger:
 
     def remember(self, family: list[Permutation]) -> None:
         if family:
-            self.hints = [family, *(known for known in self.hints if known != family)]
+            self.hints[:] = [family, *(known for known in self.hints if known != family)]
 
     def needed(self) -> list[Accepted]:
         """The evidence without which the result would be weaker. Earlier pieces are simpler, so they stay."""
@@ -124,3 +133,19 @@ class Ledger:
             if result(rest) == whole:
                 kept = rest
         return kept
+
+
+class _Instance(Ledger):
+    """One value of each free parameter. What bounds it from above bounds the whole problem, and the rest is no use."""
+
+    def __init__(self, whole: Ledger, values: Point) -> None:
+        super().__init__(whole.problem.at(values), whole.question)
+        self.whole, self.values, self.words = whole, values, whole.words
+        self.accepted, self.hints, self.notes = whole.accepted, whole.hints, whole.notes
+
+    def offer(self, *found: Evidence) -> None:
+        for evidence in found:
+            if isinstance(evidence, Orbit):
+                self.whole.offer(replace(evidence, values=self.values))
+            elif isinstance(evidence, Counterexample):
+                self.whole.offer(replace(evidence, points=tuple(p + self.values for p in evidence.points)))

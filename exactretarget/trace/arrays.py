@@ -13,8 +13,11 @@ from typing import Any
 
 import numpy as np
 
+from ..kernel.signs import GT, LT
+from .extremes import extreme, has_unknown, position
 from .real import Real, exact
 from .scalars import FUNCTIONS, Conversion, exp, number
+from .sorting import ordered
 
 _exact = np.frompyfunc(lambda x: x if x != x else exact(x), 1, 1)
 
@@ -75,6 +78,56 @@ def _skipping_nan(function: Callable[..., Any], neutral: float) -> Callable[...,
     return apply
 
 
+def _along(function: Callable[..., Any], pick: Callable[[Any, int], Any], side: int) -> Callable[..., Any]:
+    """A reduction that takes a whole row at once."""
+
+    def apply(values: Any, axis: Any = None, *arguments: Any, keepdims: bool = False, **options: Any) -> Any:
+        array = np.asarray(values) if type(values) in (list, tuple, np.ndarray) else None
+        if array is None or arguments or options or isinstance(axis, tuple) or not has_unknown(list(array.flat)):
+            return function(values, axis, *arguments, **options, **({"keepdims": True} if keepdims else {}))
+        rows = array.reshape(-1) if axis is None else np.moveaxis(array, axis, -1)
+        picked = [pick(list(row), side) for row in rows.reshape(-1, rows.shape[-1])]
+        found = np.array(picked, dtype=np.intp if pick is position else object).reshape(rows.shape[:-1])
+        return np.expand_dims(found, tuple(range(array.ndim)) if axis is None else axis) if keepdims else found[()]
+
+    return apply
+
+
+def _pairwise(function: Any, side: int) -> Callable[..., Any]:
+    each = np.frompyfunc(lambda x, y: extreme([x, y], side), 2, 1)
+
+    def apply(x: Any, y: Any, *arguments: Any, **options: Any) -> Any:
+        exactly = np.asarray(x).dtype == object or np.asarray(y).dtype == object
+        return (each if exactly else function)(x, y, *arguments, **options)
+
+    vars(apply).update(reduce=function.reduce, accumulate=function.accumulate, outer=function.outer, at=function.at)
+    return apply
+
+
+def _sort(a: Any, *arguments: Any, **options: Any) -> Any:
+    plain = type(a) in (list, tuple, np.ndarray) and not arguments and not options and has_unknown(list(a))
+    return np.array(ordered(a), dtype=object) if plain else np.sort(a, *arguments, **options)
+
+
+def _clip(a: Any, a_min: Any = None, a_max: Any = None, **options: Any) -> Any:
+    low, high = options.pop("min", a_min), options.pop("max", a_max)
+    raised = a if low is None else _EXTREMES["maximum"](a, low, **options)
+    return raised if high is None else _EXTREMES["minimum"](raised, high, **options)
+
+
+_EXTREMES: dict[str, Callable[..., Any]] = {"clip": _clip}
+for _name, _side in (("max", GT), ("min", LT)):
+    _EXTREMES[_name] = _EXTREMES[f"a{_name}"] = _along(getattr(np, _name), extreme, _side)
+    _EXTREMES[f"arg{_name}"] = _along(getattr(np, f"arg{_name}"), position, _side)
+    _EXTREMES[f"{_name}imum"] = _pairwise(getattr(np, f"{_name}imum"), _side)
+
+
+def method(bound: Any) -> Any:
+    """What stands for a method of an array."""
+    name, array = bound.__name__, bound.__self__
+    return functools.partial(_EXTREMES[name], array) if name in _EXTREMES and array.dtype == object else bound
+
+
 _exps, _logs = _elementwise(exp), _elementwise(_log)
 
 
@@ -106,6 +159,7 @@ _NUMPY: dict[Any, Any] = {
     **{getattr(np, name): _on_exact(getattr(np, name)) for name in ("mean", "var", "std", "average", "divide")},
     **{getattr(np, f"nan{name}"): _skipping_nan(getattr(np, name), -math.inf) for name in ("max", "argmax")},
     **{getattr(np, f"nan{name}"): _skipping_nan(getattr(np, name), math.inf) for name in ("min", "argmin")},
+    **{getattr(np, name): function for name, function in _EXTREMES.items()},
     np.nansum: _skipping_nan(np.sum, 0),
     **{kind: Conversion(kind) for kind in (np.float16, np.float32, np.float64, np.longdouble)},
     np.log: _logs,
@@ -115,6 +169,7 @@ _NUMPY: dict[Any, Any] = {
     np.logaddexp: _elementwise(lambda x, y: _log(exp(x) + exp(y)), 2),
     np.round: lambda a, decimals=0: _elementwise(lambda x: round(x, decimals))(a),
     np.isclose: _isclose,
+    np.sort: _sort,
     np.allclose: lambda *arguments, **options: bool(np.all(_isclose(*arguments, **options))),
     np.nan_to_num: lambda x, **_: _elementwise(lambda value: value + Real(0) * value)(x),
     np.linalg.norm: _norm,

@@ -11,7 +11,7 @@ from flint import arb, ctx, fmpq
 
 from ..kernel.numbers import Number
 from ..kernel.signs import GT, LT
-from ..kernel.term import Node, Term, Value, argument, as_term, factors, variable
+from ..kernel.term import OPERATIONS, Node, Term, Value, argument, as_term, nodes_of, variable
 
 _BITS = (64, 512, 8192)
 _FLOAT_SLACK = fmpq(1, 2**44)  # a float of unknown origin is trusted to all but its last few digits
@@ -69,5 +69,11 @@ def rough(value: Value) -> float:
 
 def long_float(value: Value) -> float | None:
     """A float in this value that stands for no short number."""
-    found = (argument(factor, "near") for v, _ in as_term(value).terms for factor in factors(v))
+    found = (argument(node, "near") for node in nodes_of([value]))
     return next((float(term.constant) for term in found if term), None)
+
+
+def unstated(value: Value) -> str | None:
+    """A function in this value that a certificate has no node for."""
+    kind = next((node.kind for node in nodes_of([value]) if node.kind not in OPERATIONS), None)
+    return "π or atan" if kind == "atan" else kind

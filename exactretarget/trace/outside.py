@@ -3,7 +3,6 @@
 import datetime
 import logging
 import os
-import random
 import re
 import secrets
 import sys
@@ -15,11 +14,14 @@ from types import BuiltinFunctionType, MethodType
 _LIBRARIES = frozenset([*sys.stdlib_module_names, "numpy", "scipy", "sympy", "pandas", "bytecode", "exactretarget"])
 _LIBRARIES -= {"code", "test"}
 _PLAIN = "Make it depend on the values in X and u alone."
-DRAWS = "draws random numbers", "Return the chance of choosing from X instead, or use a built-in rule."
+DRAWS = (
+    "lets a library draw random numbers, where they cannot be listed",
+    "Call `random` or `numpy.random` yourself, or return the chance of choosing from X.",
+)
 _ELSEWHERE = "runs code in another thread or process, where it cannot be watched", "Use a plain loop."
 _STARTERS = ("threading", "concurrent", "multiprocessing")
 _STARTING = re.compile("start$|submit$|apply|(i|star)?map")
-_DRAWING = re.compile("rand|rvs$|multinomial$|bernoulli$|default_rng$")  # as scipy.stats and torch name theirs
+_DRAWING = re.compile("rand|rvs$|multinomial$|bernoulli$")  # as scipy.stats and torch name theirs
 _CLOCKS = ("time", "monotonic", "perf_counter", "process_time", "thread_time")
 _FORBIDDEN: dict[object, tuple[str, str]] = {
     **dict.fromkeys([os.urandom, uuid.uuid4, secrets.randbelow, secrets.token_bytes, secrets.token_hex], DRAWS),
@@ -50,13 +52,9 @@ def is_users(module: str | None) -> bool:
     return top in sys.stdlib_module_names and file.endswith(".py") and not file.startswith(os.path.dirname(os.__file__))
 
 
-def is_generator(owner: object) -> bool:
-    return isinstance(owner, random.Random) or type(owner).__module__.startswith("numpy.random")
-
-
 def forbidden(function: object) -> tuple[str, str] | None:
     """What calling this would do that no rule may, and what to write instead."""
-    if is_generator(getattr(function, "__self__", None)) or _DRAWING.match(getattr(function, "__name__", "")):
+    if _DRAWING.match(getattr(function, "__name__", "")):
         return DRAWS
     package = (getattr(function, "__module__", None) or "").partition(".")[0]
     if package in _STARTERS and _STARTING.match(getattr(function, "__name__", "")):
@@ -72,12 +70,3 @@ def displays(function: object) -> bool:
         if owner is sys.stdout or owner is sys.stderr:
             return True
     return function in _DISPLAYS
-
-
-def shared_generators() -> dict[str, object]:
-    """Their states, which change when any code draws from them."""
-    states: dict[str, object] = {"random": random.getstate()}
-    if module := sys.modules.get("numpy.random"):
-        _, key, position, *_ = module.get_state()
-        states["numpy"] = key.tobytes(), position
-    return states

@@ -1,19 +1,21 @@
 """The number that a user's function is given in an exact run, in the place of a float."""
 
+import itertools
 import math
 import numbers
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from contextvars import ContextVar
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any, NoReturn
 
-from ..kernel.arithmetic import Arithmetic
+from ..kernel.arithmetic import Arithmetic, shared_exponent
 from ..kernel.numbers import Number, ratio
 from ..kernel.signs import EQ, GT, LT
-from ..kernel.term import Term, Value, is_constant
+from ..kernel.term import Term, Value, combination, exp, is_constant, log, maximum
 from ..notation.numbers import as_typed
 from . import balls
 
@@ -28,6 +30,7 @@ class Numbers(Arithmetic):
     """Arithmetic on known numbers. It is in force outside a run, for a number that outlives one."""
 
     wants_fractions = False  # whether a number was asked for what only a Fraction has
+    sorted_sizes: set[int] | None = None  # of the lists that were sorted with no fork; None if sorting is to fork
 
     @property
     def displaying(self) -> bool:
@@ -37,8 +40,40 @@ class Numbers(Arithmetic):
     def refuse(self, what: str, mend: str) -> NoReturn:
         raise Untraceable(what, mend)
 
-    def admit(self, value: Value) -> None:
-        """Each new value passes here."""
+    def aside(self) -> AbstractContextManager[None]:
+        """For comparisons that a replay does not make, so that a tie in them excuses nothing."""
+        return nullcontext()
+
+    def implies(self, value: Value, signs: int) -> bool:
+        """Whether the value is known to have one of these signs, without asking."""
+        return is_constant(value) and self.holds(value, signs)
+
+    def extreme(self, values: Sequence[Value], side: int) -> Value:
+        """Among unknowns it is a term, so that a rule over many options does not fork at each."""
+        if all(map(is_constant, values)):
+            return super().extreme(values, side)
+        for kept, other in itertools.permutations(values) if len(values) == 2 else ():
+            if self.implies(kept - other, side | EQ):
+                return kept
+        return maximum(values) if side == GT else -maximum(-value for value in values)
+
+    def divide(self, numerator: Value, divisor: Value) -> Value:
+        """The shift that keeps a softmax from overflowing cancels here, and in `log`."""
+        if divisor and not isinstance(divisor, Term):
+            return combination([(ratio(1, divisor), numerator)])
+        factor = exp(-shared_exponent(divisor))
+        return super().divide(numerator * factor, divisor * factor)
+
+    def log(self, value: Value) -> Value:
+        shift = shared_exponent(value)
+        return super().log(value * exp(-shift)) + shift
+
+    def power(self, base: Value, exponent: Value) -> Value:
+        """x·x^(q − 1) is 0 at x = 0, so a root does not fork there."""
+        root = isinstance(exponent, Fraction) and exponent > 0 and not is_constant(base)
+        if root and not self.implies(base, GT) and not self.holds(base, LT):
+            return base * exp((exponent - 1) * log(base))
+        return super().power(base, exponent)
 
     def decide(self, value: Term, signs: int) -> bool:
         found = balls.sign(value) if is_constant(value) else None
@@ -79,14 +114,13 @@ def exact(value: object) -> "Real | float | None":
 
 
 def made(value: Value, *sources: "Real") -> "Real":
-    arithmetic.get().admit(value)
     return Real(value, any(source.from_theta for source in sources))
 
 
 def _binary(operation: Callable[[Any, Any], Any], meaning: Callable[[Value, Value], Value]) -> tuple[Any, Any]:
     def apply(left: "Real | float | None", right: "Real | float | None") -> Any:
         if isinstance(left, Real) and isinstance(right, Real):
-            return made(meaning(left.value, right.value), left, right)
+            return Real(meaning(left.value, right.value), left.from_theta or right.from_theta)
         if left is None or right is None:
             return NotImplemented
         # Beside infinity, a finite number counts at most by its sign.
@@ -102,7 +136,7 @@ def _comparison(signs: int) -> Any:
     def method(self: "Real", other: object) -> Any:
         known = exact(other)
         if isinstance(known, Real):
-            return arithmetic.get().holds((self - known).value, signs)
+            return arithmetic.get().holds(self.value - known.value, signs)
         return NotImplemented if known is None else bool((LT if known > 0 else GT) & signs)
 
     return method
@@ -152,7 +186,7 @@ class Real:
         return Real(-self.value, self.from_theta)
 
     def __abs__(self) -> "Real":
-        return -self if self < 0 else self
+        return made(arithmetic.get().extreme([self.value, -self.value], GT), self)
 
     def __bool__(self) -> bool:
         return bool(self != 0)

@@ -7,14 +7,18 @@ their own way only once they have rounded, and then only after a close call, an 
 import itertools
 import math
 import numbers
+from collections.abc import Callable
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any
 
 from ..kernel.group import Point
-from ..kernel.term import substitution
+from ..kernel.term import Term, Value, substitution
 from . import balls
+from .chance import Result
 from .real import Real
 from .run import ExactRun, Run
+from .uniform import Draw, Uniform
 from .watching import Site
 
 _CLOSE = 1e-6  # relative to the largest number so far
@@ -26,15 +30,34 @@ def _turned_down(meant: object) -> bool:
     return isinstance(meant, type) and issubclass(meant, TypeError | AttributeError)
 
 
+@lru_cache(maxsize=8)
+def _at(point: Point) -> Callable[[Value], Value]:
+    """Many branches are replayed at one point, and meet the same terms."""
+    of_term = lru_cache(maxsize=4096)(substitution(point.__getitem__))
+    return lambda value: of_term(value) if isinstance(value, Term) else value
+
+
+def drawn(exact: ExactRun, point: Point) -> list[Result]:
+    """What a replay at this point is to draw. A uniform number becomes a true float, inside its cell."""
+    at = _at(point)
+    return [
+        (asked, balls.rough(at(x.typical().value)) if isinstance(x, Draw) else x) for asked, x in exact.draws.results
+    ]
+
+
 def departure(exact: ExactRun, plain: Run, point: Point) -> Site | None:
     """The first place where the plain run at this point differs, unless rounding may explain it."""
-    at = substitution(point.__getitem__)
+    at = _at(point)
     scale = max(1.0, *(abs(balls.rough(x)) for x in point))
     rounded, extreme = any(balls.rough(x) != x for x in point), scale > _HUGE
     steps = itertools.zip_longest(exact.sites, plain.sites, exact.values, plain.values)
     for position, (site, other, meant, found) in enumerate(steps):
-        if isinstance(found, Real) or (_turned_down(meant) and meant is not found):
+        if meant is None and found is None and site is other:
+            continue
+        if isinstance(found, (Real, Uniform)) or (_turned_down(meant) and meant is not found):
             return other or site
+        if isinstance(meant, Uniform):
+            meant = meant.typical()
         if isinstance(meant, Real):
             value: Any = at(meant.value)
             rough = balls.rough(value)

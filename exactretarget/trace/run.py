@@ -5,55 +5,63 @@ import math
 import numbers
 import operator
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from decimal import Decimal
 from fractions import Fraction
-from types import BuiltinFunctionType, FunctionType, GeneratorType, MethodType
+from types import BuiltinFunctionType, FunctionType, GeneratorType, MethodType, ModuleType
 from typing import Any, NoReturn
 
 from ..kernel import linear
-from ..kernel.linear import Comparison
-from ..kernel.term import Node, Term, Value, factors, is_constant
-from . import balls, outside, scalars, sets, watching
+from ..kernel.term import Term, Value, is_constant
+from . import balls, generators, outside, scalars, sets, watching
+from .branches import Course
+from .chance import Draws, ExactDraws, Result
 from .real import FINITE, Numbers, Real, Untraceable, arithmetic, exact
+from .uniform import Uniform
 from .watching import Site
 
 _INERT = frozenset([list, dict, tuple, range, slice, type(None), sets.OptionSet, sets.Unordered, GeneratorType])
-_RECORDED = frozenset([bool, int, Real, Fraction, Decimal])
+_RECORDED = frozenset([bool, int, Real, Uniform, Fraction, Decimal])
+_FUNCTIONS = FunctionType, BuiltinFunctionType, MethodType
+_LASTING = frozenset([FunctionType, BuiltinFunctionType, ModuleType, type])
 _Cached = type(functools.cache(int))
-_NOT_LINEAR = {
-    "product": "multiplies one utility by another, or by a number that is not rational",
-    "inverse": "divides by a utility",
-    "exp": "takes an exponential, root or power of a utility",
-    "log": "takes a logarithm, root or power of a utility",
-}
 
 
 class Run:
-    """A plain run: the code computes with what it is given. Only the order of its sets is chosen for it."""
+    """A plain run: the code computes with what it is given. Only its draws and its sets' order are chosen for it."""
 
-    def __init__(self, order: int) -> None:
+    plain = True
+
+    def __init__(self, order: int, drawn: Iterable[Result] = ()) -> None:
         self.order = order
+        self.draws, self.generators = Draws(self, drawn), generators.Generators(self)
         self.sites: list[Site] = []
         self.values: list[Any] = []  # for each site: a number, text or an exception's type; None for the rest
         self.orders, self.unordered = 1, list[Site]()  # how many orders of sets are worth trying, and where
         self.refusal: tuple[Site | None, str, str] | None = None  # kept, in case a bare `except:` swallows it
         self._open_displays = 0
         self._replaced: dict[int, tuple[Any, Any]] = {}  # by identity, so that an object that changes stays one
+        self._named: dict[int, tuple[Any, Any]] = {}
         self._watched: set[Any] = set()
 
     @property
     def displaying(self) -> bool:
         return self._open_displays > 0
 
-    def refuse(self, what: str, mend: str) -> NoReturn:
+    def here(self) -> Site | None:
+        """The line that the user's code has reached."""
         frame = sys._getframe()
         while frame.f_back and not watching.is_rewritten(frame.f_code):
             frame = frame.f_back
-        site = Site(frame.f_code.co_filename, frame.f_lineno) if frame.f_back else None
-        self.refusal = self.refusal or (site, what, mend)
+        return Site(frame.f_code.co_filename, frame.f_lineno) if frame.f_back else None
+
+    def refuse(self, what: str, mend: str, site: Site | None = None) -> NoReturn:
+        self.refusal = self.refusal or (site or self.here(), what, mend)
         raise Untraceable(what, mend)
+
+    def aside(self) -> AbstractContextManager[None]:
+        return nullcontext()
 
     @contextmanager
     def under_way(self) -> Iterator[None]:
@@ -76,6 +84,10 @@ class Run:
             recorded = value
         elif kind is str:
             recorded = None if self._open_displays else value
+        elif kind is float and self.plain:
+            recorded = value
+        elif kind in _LASTING:
+            value = self._lasting(value)
         elif kind not in _INERT:
             value = self.replacement(value)
             if isinstance(value, numbers.Real | BaseException) or type(value).__name__ == "bool":
@@ -83,6 +95,15 @@ class Run:
         self.sites.append(site)
         self.values.append(recorded)
         return value
+
+    def _lasting(self, value: Any) -> Any:
+        """The replacement of a function, module or class, which a loop names again and again."""
+        if (known := self._named.get(id(value))) is None:
+            found = self.replacement(value)
+            if self._open_displays:  # each time that `print` is named counts
+                return found
+            known = self._named[id(value)] = value, found
+        return known[1]
 
     def operate(self, operation: Callable[[Any, Any], Any], left: Any, right: Any) -> Any:
         return operation(left, right)
@@ -93,12 +114,15 @@ class Run:
         if isinstance(value, _Cached):  # emptied for each run, since a hit would skip the user's code
             return self._once(value, lambda: functools.cache(self.replacement(value.__wrapped__)))
         if isinstance(value, functools.partial):
-            self.replacement(value.func)
-        if outside.is_generator(value):
-            self.refuse(*outside.DRAWS)
-        if isinstance(value, FunctionType | BuiltinFunctionType | MethodType) or hasattr(type(value), "__func__"):
+            inner = self.replacement(value.func)
+            return value if inner is value.func else functools.partial(inner, *value.args, **value.keywords)
+        if generators.is_generator(value):
+            self.generators.meet(value)
+            return value
+        kind = type(value)
+        if isinstance(value, _FUNCTIONS) or hasattr(kind, "__func__") or kind.__name__ == "cython_function_or_method":
             return self._function(value)
-        self._watch_class(value if isinstance(value, type) else type(value))
+        self._watch_class(value if isinstance(value, type) else kind)
         return value
 
     def _once(self, value: Any, make: Callable[[], Any]) -> Any:
@@ -113,6 +137,8 @@ class Run:
             if plain not in self._watched and plain.__name__ != "__hash__":  # it only files keys, and calls `hash`
                 watching.watch(plain)
                 self._watched.add(plain)
+        elif (generator := generators.owner(function)) is not None:
+            return generators.stand_in(generator, function)
         elif reason := outside.forbidden(function):
             return lambda *_, **__: self.refuse(*reason)
         elif outside.displays(function):
@@ -168,11 +194,15 @@ class Run:
 
 
 class ExactRun(Run, Numbers):
-    """A run in real arithmetic. With `ask`, the utilities are unknowns, and it answers for their comparisons."""
+    """A run in real arithmetic. With a path, the utilities are unknowns, and it answers for their comparisons."""
 
-    def __init__(self, order: int, ask: Callable[[Comparison], bool] | None = None) -> None:
+    plain = False
+    draws: ExactDraws
+
+    def __init__(self, order: int, course: Course) -> None:
         super().__init__(order)
-        self._ask = ask
+        self._path = course if course.path else None
+        self.draws = ExactDraws(self, course)
         self.compared: list[tuple[int, Value]] = []  # each difference whose sign was taken, after how many sites
 
     @contextmanager
@@ -184,23 +214,31 @@ class ExactRun(Run, Numbers):
         finally:
             arithmetic.reset(token)
 
+    @contextmanager
+    def aside(self) -> Iterator[None]:
+        before = len(self.compared)
+        try:
+            yield
+        finally:
+            del self.compared[before:]
+
     def holds(self, value: Value, signs: int) -> bool:
         self.compared.append((len(self.sites), value))
         return super().holds(value, signs)
 
     def decide(self, value: Term, signs: int) -> bool:
-        if self._ask is None or is_constant(value):
+        if self._path is None or is_constant(value):
             return super().decide(value, signs)
-        return self._ask(linear.comparison(dict(value.terms), value.constant, signs))
-
-    def admit(self, value: Value) -> None:
-        last = value.terms[-1][0] if isinstance(value, Term) else None
-        if not isinstance(last, Node) or is_constant(value):
-            return
         if (long := balls.long_float(value)) is not None:
             self.refuse(f"uses the float {long!r}, which is no short fraction", f"Write it exactly. {FINITE}")
-        kind = "product" if last.constant or len(factors(last)) > 1 else last.kind
-        self.refuse(_NOT_LINEAR[kind], f"Only sums and constant multiples can be traced for all θ. {FINITE}")
+        if name := balls.unstated(value):
+            self.refuse(f"uses a constant from {name}", f"Write a fraction in its place. {FINITE}")
+        return self._path.ask(linear.asking(value, signs))
+
+    def implies(self, value: Value, signs: int) -> bool:
+        if self._path is None or is_constant(value):
+            return super().implies(value, signs)
+        return not balls.unstated(value) and self._path.implies(linear.asking(value, signs))
 
     def operate(self, operation: Callable[[Any, Any], Any], left: Any, right: Any) -> Any:
         if operation is watching.pattern_class:
@@ -228,10 +266,12 @@ class ExactRun(Run, Numbers):
             from .arrays import exact_array
 
             return self._once(value, lambda: exact_array(value)) if value.dtype.kind == "f" else value
+        if isinstance(value, BuiltinFunctionType) and _is_array(value.__self__):
+            from .arrays import method
+
+            return method(value)
         if value is Real:
             self.refuse("looks at the type of a number", "Test for numbers.Real with isinstance.")
-        if isinstance(value, functools.partial):
-            return functools.partial(self.replacement(value.func), *value.args, **value.keywords)
         return _stand_in(value) or super().replacement(value)
 
 

@@ -8,9 +8,13 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
+from ..kernel.signs import GT, LT
 from ..kernel.term import Term, is_constant
 from . import balls
+from .extremes import builtin, extreme
 from .real import FINITE, Real, arithmetic, exact, made
+from .sorting import ordered
+from .uniform import Uniform
 
 _PI = Real(4 * balls.opaque("atan", 1))
 CONSTANTS = {math.pi: _PI, math.tau: Real(2 * _PI.value), math.e: Real(1).exp()}
@@ -21,6 +25,8 @@ _OPAQUE |= {"gamma": None, "lgamma": None}
 
 def number(value: object) -> Any:
     if (found := exact(value)) is None:
+        if isinstance(value, Uniform):
+            value.draw.refuse("computes with it")
         raise TypeError(f"must be real number, not {type(value).__name__}")
     return found
 
@@ -81,7 +87,7 @@ def _isclose(a: object, b: object, *, rel_tol: Any = Fraction(1, 10**9), abs_tol
     x, y = number(a), number(b)
     if isinstance(x, float) or isinstance(y, float):
         return bool(x == y)
-    return bool(abs(x - y) <= max(rel_tol * max(abs(x), abs(y)), abs_tol))
+    return bool(abs(x - y) <= extreme([rel_tol * extreme([abs(x), abs(y)], GT), abs_tol], GT))
 
 
 def _total(values: Iterable[object]) -> Any:
@@ -136,6 +142,8 @@ class Conversion:
         if len(arguments) != 1 or isinstance(arguments[0], str):
             return self.kind(*arguments)
         x = exact(arguments[0])
+        if isinstance(arguments[0], Uniform):
+            return arguments[0]
         if isinstance(x, Real) and (x.from_theta or isinstance(x.value, Term) or self.kind is float):
             return x
         return self.kind(x.value if isinstance(x, Real) and self.kind is Fraction else arguments[0])
@@ -183,6 +191,10 @@ STAND_INS: dict[Any, Any] = {
     **{kind: Conversion(kind) for kind in (float, Fraction, Decimal)},
     isinstance: _isinstance,
     sum: _sum,
+    sorted: ordered,
+    statistics.median: lambda data: _mean((items := ordered(data))[(len(items) - 1) // 2 : len(items) // 2 + 1]),
+    max: builtin(max, GT),
+    min: builtin(min, LT),
     pow: lambda x, y, modulus=None: pow(x, y, modulus) if modulus or isinstance(y, int) and y >= 0 else number(x) ** y,  # noqa: RUF021
     statistics.mean: _mean,
     statistics.fmean: _mean,

@@ -35,7 +35,7 @@ class Exp (K : Type) where
 
 export Exp (exp log)
 
-variable {K : Type} [OrderedField K] [Exp K] {d : Nat}
+variable {K : Type} [OrderedField K] [Exp K] {d f : Nat}
 
 /-- The reals obey these. A claim about a rule with no exp, log or root needs none of them. -/
 structure ExpLaws (K : Type) [OrderedField K] [Exp K] : Prop where
@@ -69,11 +69,14 @@ def Signs.Hold (s : Signs) (x : K) : Prop := (s.negative ∧ x < 0) ∨ (s.zero 
 /-- A number for each of the d outcomes. -/
 abbrev Point (K : Type) (d : Nat) := Fin d → K
 
-def total (f : Fin d → Rat) : Rat := (List.ofFn f).sum
+def total (x : Fin d → Rat) : Rat := (List.ofFn x).sum
 
 def dot (x : Point Rat d) (θ : Point K d) : K := (List.ofFn fun i => embed (x i) * θ i).sum
 
 def Point.embed (p : Point Rat d) : Point K d := fun i => Spec.embed (p i)
+
+/-- A free parameter, such as a temperature, is a coordinate after the outcomes'. There are f, and G moves none. -/
+def Point.extend (θ : Point K d) (v : Point K f) : Point K (d + f) := fun i => Fin.addCases θ v i
 
 /-- A parameter is a distribution over points: the mass of each (A.8–A.10). Most spaces hold only single points. -/
 abbrev Parameter (K : Type) (d : Nat) := Point K d → Rat
@@ -112,18 +115,18 @@ inductive Candidates (d : Nat)
   | points (listed : List (Point Rat d))
   | distribution (atoms : List (Rat × Point Rat d))
 
-structure Space (d : Nat) where
+structure Space (d f : Nat) where
   candidates : Candidates d
   each : Condition 1
-  «where» : Condition d
+  «where» : Condition (d + f)
   distinct : Bool
 
-def Space.Passes (S : Space d) (θ : Point K d) : Prop :=
-  (∀ i, S.each.Holds fun _ => θ i) ∧ S.where.Holds θ ∧ (S.distinct → ∀ i j, θ i = θ j → i = j)
+def Space.Passes (S : Space d f) (v : Point K f) (θ : Point K d) : Prop :=
+  (∀ i, S.each.Holds fun _ => θ i) ∧ S.where.Holds (θ.extend v) ∧ (S.distinct → ∀ i j, θ i = θ j → i = j)
 
-/-- Θ: the candidates whose atoms all pass the filters. -/
-def Space.Holds (S : Space d) (G : Perm d → Prop) (θ : Parameter K d) : Prop :=
-  (∀ p, θ p ≠ 0 → S.Passes p) ∧
+/-- Θ, where the free parameters have the values v: the candidates whose atoms all pass the filters. -/
+def Space.Holds (S : Space d f) (G : Perm d → Prop) (v : Point K f) (θ : Parameter K d) : Prop :=
+  (∀ p, θ p ≠ 0 → S.Passes v p) ∧
   match S.candidates with
   | .reals => ∃ p, θ = single p
   | .grid values => ∃ p : Point Rat d, (∀ i, p i ∈ values) ∧ θ = single p.embed
@@ -143,6 +146,7 @@ inductive SetName | X | A | B | C
 
 inductive Score (d : Nat)
   | number (q : Rat)
+  /-- A coordinate: an outcome's, or a free parameter. -/
   | outcome (i : Fin d)
   /-- Of the option that the k-th reduction around it is visiting, from the inside out. -/
   | utility (k : Nat) | mark (k : Nat)
@@ -161,35 +165,37 @@ def members (X C : List (Choice d)) : SetName → List (Choice d)
   | .C => C
 
 /-- f(X|θ). An option's utility is its vector times θ. -/
-def Score.value (X C : List (Choice d)) (θ : Point K d) (visiting : List (Choice d)) : Score d → K
+def Score.value (X C : List (Choice d)) (θ : Point K d) (v : Point K f) (visiting : List (Choice d)) : Score (d + f) → K
   | .number q => embed q
-  | .outcome i => θ i
+  | .outcome i => θ.extend v i
   | .utility k => (visiting[k]?.map fun o => dot o.vector θ).getD 0
   | .mark k => (visiting[k]?.map fun o => embed o.mark).getD 0
-  | .add x y => x.value X C θ visiting + y.value X C θ visiting
-  | .sub x y => x.value X C θ visiting - y.value X C θ visiting
-  | .mul x y => x.value X C θ visiting * y.value X C θ visiting
-  | .div x y => x.value X C θ visiting / y.value X C θ visiting
-  | .pow x y => power (x.value X C θ visiting) (y.value X C θ visiting)
-  | .exp x => Exp.exp (x.value X C θ visiting)
-  | .log x => Exp.log (x.value X C θ visiting)
-  | .max x y => Spec.greatest [x.value X C θ visiting, y.value X C θ visiting]
-  | .min x y => Spec.least [x.value X C θ visiting, y.value X C θ visiting]
-  | .compare s x y => if s.Hold (x.value X C θ visiting - y.value X C θ visiting) then 1 else 0
-  | .ite test yes no => if test.value X C θ visiting = 0 then no.value X C θ visiting else yes.value X C θ visiting
-  | .sum s body => ((members X C s).map fun o => embed o.weight * body.value X C θ (o :: visiting)).sum
-  | .greatest s body => Spec.greatest ((members X C s).map fun o => body.value X C θ (o :: visiting))
-  | .least s body => Spec.least ((members X C s).map fun o => body.value X C θ (o :: visiting))
+  | .add x y => x.value X C θ v visiting + y.value X C θ v visiting
+  | .sub x y => x.value X C θ v visiting - y.value X C θ v visiting
+  | .mul x y => x.value X C θ v visiting * y.value X C θ v visiting
+  | .div x y => x.value X C θ v visiting / y.value X C θ v visiting
+  | .pow x y => power (x.value X C θ v visiting) (y.value X C θ v visiting)
+  | .exp x => Exp.exp (x.value X C θ v visiting)
+  | .log x => Exp.log (x.value X C θ v visiting)
+  | .max x y => Spec.greatest [x.value X C θ v visiting, y.value X C θ v visiting]
+  | .min x y => Spec.least [x.value X C θ v visiting, y.value X C θ v visiting]
+  | .compare s x y => if s.Hold (x.value X C θ v visiting - y.value X C θ v visiting) then 1 else 0
+  | .ite test yes no =>
+    if test.value X C θ v visiting = 0 then no.value X C θ v visiting else yes.value X C θ v visiting
+  | .sum s body => ((members X C s).map fun o => embed o.weight * body.value X C θ v (o :: visiting)).sum
+  | .greatest s body => Spec.greatest ((members X C s).map fun o => body.value X C θ v (o :: visiting))
+  | .least s body => Spec.least ((members X C s).map fun o => body.value X C θ v (o :: visiting))
 
 /-! ## The bandit (C.1) -/
 
-structure Bandit where
-  epsilon : Rat
+structure Bandit (f : Nat) where
+  /-- A number, or a free parameter. -/
+  epsilon : Rat ⊕ Fin f
   trials : Nat
   /-- Whether exploring leaves out the arm that was drawn. -/
   others : Bool
 
-def mean {α : Type} (xs : List α) (f : α → Rat) : Rat := (xs.map f).sum / xs.length
+def mean {α : Type} (xs : List α) (g : α → K) : K := (xs.map g).sum / embed xs.length
 
 /-- The arms with the best estimate, which is an arm's mark until it is pulled and its utility afterwards. -/
 def greedy (C : List (Choice d)) (θ : Point K d) (pulled : List (Fin C.length)) : List (Fin C.length) :=
@@ -197,13 +203,14 @@ def greedy (C : List (Choice d)) (θ : Point K d) (pulled : List (Fin C.length))
   (List.finRange C.length).filter fun i => ∀ j, estimate j ≤ estimate i
 
 /-- The chance of ending with an arm in X, with so many trials left. -/
-def Bandit.chance (b : Bandit) (X : Choice d → Bool) (C : List (Choice d)) (θ : Point K d) :
-    Nat → List (Fin C.length) → Rat
+def Bandit.chance (b : Bandit f) (X : Choice d → Bool) (C : List (Choice d)) (θ : Point K d) (v : Point K f) :
+    Nat → List (Fin C.length) → K
   | 0, pulled => mean (greedy C θ pulled) fun i => if X C[i] then 1 else 0
   | left + 1, pulled => mean (greedy C θ pulled) fun drawn =>
-    let pull (i : Fin C.length) := b.chance X C θ left (i :: pulled)
+    let pull (i : Fin C.length) := b.chance X C θ v left (i :: pulled)
     let explored := (List.finRange C.length).filter fun i => !b.others || i != drawn || C.length == 1
-    (1 - b.epsilon) * pull drawn + b.epsilon * mean explored pull
+    let ε : K := b.epsilon.elim embed v
+    (1 - ε) * pull drawn + ε * mean explored pull
 
 /-! ## MDPs (Appendix D) -/
 
@@ -229,14 +236,14 @@ def Mdp.state (M : Mdp d) (π : Policy d) : Nat → Point Rat d
   | 0 => fun s => if s = M.start then 1 else 0
   | t + 1 => fun next => total fun s => M.state π t s * (M.actions s).getD (π t s) (fun _ => 0) next
 
-def Tends (f : Nat → Rat) (limit : Rat) : Prop := ∀ ε > 0, ∃ N, ∀ n ≥ N, limit - ε < f n ∧ f n < limit + ε
+def Tends (a : Nat → Rat) (limit : Rat) : Prop := ∀ ε > 0, ∃ N, ∀ n ≥ N, limit - ε < a n ∧ a n < limit + ε
 
 /-- The policy gives the option v: its visit vector, its recurrent state distribution (D.9), or its final state. -/
 def Mdp.Gives (M : Mdp d) (π : Policy d) (v : Point Rat d) : Prop :=
   (∀ t s, M.actions s = [] ∨ π t s < (M.actions s).length) ∧
   match M.criterion with
   | .discounted γ => (∀ t, π t = π 0) ∧ ∀ s, Tends (fun n => ((List.range n).map fun t => γ ^ t * M.state π t s).sum) (v s)
-  | .average => (∀ t, π t = π 0) ∧ ∀ s, Tends (fun n => mean (List.range n) fun t => M.state π t s) (v s)
+  | .average => (∀ t, π t = π 0) ∧ ∀ s, Tends (fun n => ((List.range n).map fun t => M.state π t s).sum / n) (v s)
   | .finalState horizon => v = M.state π horizon
 
 def Mdp.Selects (M : Mdp d) (v : Point Rat d) : Selection d → Prop
@@ -260,17 +267,17 @@ inductive Tree (d : Nat)
   | leaf (winner : Winner)
   | question (signs : Signs) (term : Score d) (yes no : Tree d)
 
-def Tree.follow (θ : Point K d) : Tree d → Winner
+def Tree.follow (θ : Point K d) (v : Point K f) : Tree (d + f) → Winner
   | .leaf w => w
-  | .question s term yes no => if s.Hold (term.value [] [] θ []) then yes.follow θ else no.follow θ
+  | .question s term yes no => if s.Hold (term.value [] [] θ v []) then yes.follow θ v else no.follow θ v
 
-inductive Rule (d : Nat)
-  | score (A B : Score d)
-  | bandit (b : Bandit)
+inductive Rule (d f : Nat)
+  | score (A B : Score (d + f))
+  | bandit (b : Bandit f)
   | table (rows : List (Point Rat d × Rat × Rat))
   /-- That the user's function agrees with a tree, or with listed winners, is an assumption. -/
-  | tree (seen : Tree d)
-  | listed (seen : List (List (Rat × Point Rat d) × Winner))
+  | tree (seen : Tree (d + f))
+  | listed (seen : List (List (Rat × Point Rat d) × Point Rat f × Winner))
 
 /-- These are θ's atoms, each once. -/
 def Atoms (θ : Parameter K d) (atoms : List (Point K d)) : Prop := atoms.Nodup ∧ ∀ p, p ∈ atoms ↔ θ p ≠ 0
@@ -279,22 +286,25 @@ def Atoms (θ : Parameter K d) (atoms : List (Point K d)) : Prop := atoms.Nodup 
 def Favours (a b : Point K d → K) (θ : Parameter K d) (w : Winner) : Prop :=
   ∃ atoms, Atoms θ atoms ∧ w = winner (atoms.map fun p => embed (θ p) * a p).sum (atoms.map fun p => embed (θ p) * b p).sum
 
-def Rule.Wins (C : List (Choice d)) (θ : Parameter K d) (w : Winner) : Rule d → Prop
-  | .score a b => Favours (a.value (C.filter (·.inA)) C · []) (b.value (C.filter (·.inB)) C · []) θ w
-  | .bandit b => Favours (embed <| b.chance (·.inA) C · b.trials []) (embed <| b.chance (·.inB) C · b.trials []) θ w
+def Rule.Wins (C : List (Choice d)) (v : Point K f) (θ : Parameter K d) (w : Winner) : Rule d f → Prop
+  | .score a b => Favours (a.value (C.filter (·.inA)) C · v []) (b.value (C.filter (·.inB)) C · v []) θ w
+  | .bandit b => Favours (b.chance (·.inA) C · v b.trials []) (b.chance (·.inB) C · v b.trials []) θ w
   | .table rows => ∃ p a b, (p, a, b) ∈ rows ∧ θ = single p.embed ∧ w = winner (embed a : K) (embed b)
-  | .tree seen => ∃ p, θ = single p ∧ w = seen.follow p
-  | .listed seen => ∃ atoms, (atoms, w) ∈ seen ∧ θ = fun p => (atoms.map fun (mass, x) => mass * single x.embed p).sum
+  | .tree seen => ∃ p, θ = single p ∧ w = seen.follow p v
+  | .listed seen => ∃ atoms values, (atoms, values, w) ∈ seen ∧ v = values.embed ∧
+    θ = fun p => (atoms.map fun (mass, x) => mass * single x.embed p).sum
 
-structure Problem (d : Nat) where
+/-- A fixed parameter's value is already in the rule and the space. -/
+structure Problem (d f : Nat) where
+  ranges : Fin f → Condition 1
   options : List (Choice d)
-  rule : Rule d
-  space : Space d
+  rule : Rule d f
+  space : Space d f
   generators : Option (List (Perm d))
   mdp : Option (Mdp d)
 
 /-- C is the problem's options. Where an MDP's are not listed, each has weight 1 and mark 0. -/
-def Problem.Options (P : Problem d) (C : List (Choice d)) : Prop :=
+def Problem.Options (P : Problem d f) (C : List (Choice d)) : Prop :=
   (∀ M ∈ P.mdp, M.Options C) ∧
   if P.mdp.isSome ∧ P.options = [] then ∀ o ∈ C, o.weight = 1 ∧ o.mark = 0 else C = P.options
 
@@ -305,12 +315,6 @@ structure Setting (K : Type) (d : Nat) where
   G : Perm d → Prop
   Θ : Parameter K d → Prop
   Wins : Winner → Parameter K d → Prop
-
-/-- A certificate's claim is that some C satisfies `P.Options`, and that the bounds hold here for each such C. -/
-def Problem.setting (P : Problem d) (K : Type) [OrderedField K] [Exp K] (C : List (Choice d)) : Setting K d where
-  G := InGroup P.generators
-  Θ := P.space.Holds (InGroup P.generators)
-  Wins w θ := P.rule.Wins C θ w
 
 namespace Setting
 
@@ -326,9 +330,9 @@ def Count (θ : Parameter K d) (side : Winner) (k : Nat) : Prop :=
 /-- Definition 3.2: on every orbit, B wins at least n times as often as A. -/
 def Tendency (n : Rat) : Prop := ∀ θ, S.Θ θ → ∃ a b : Nat, S.Count θ .A a ∧ S.Count θ .B b ∧ n * a ≤ b
 
-/-- Definition 3.3: Θ is closed under the group, and one permutation makes B win wherever A did. -/
-def Simple : Prop :=
-  (∀ φ θ, S.G φ → S.Θ θ → S.Θ (φ.act θ)) ∧ ∃ φ, S.G φ ∧ ∀ θ, S.Θ θ → S.Wins .A θ → S.Wins .B (φ.act θ)
+/-- Definition 3.3: Θ is closed under the group, and this permutation makes B win wherever A did. -/
+def SimpleBy (φ : Perm d) : Prop :=
+  (∀ ψ θ, S.G ψ → S.Θ θ → S.Θ (ψ.act θ)) ∧ S.G φ ∧ ∀ θ, S.Θ θ → S.Wins .A θ → S.Wins .B (φ.act θ)
 
 /-- Definition 3.5: each orbit has n permutations that retarget it. -/
 def Retargetable (n : Nat) : Prop :=
@@ -340,11 +344,41 @@ def Retargetable (n : Nat) : Prop :=
 /-- What a lower bound of `inf` says, of the degree or of the tendency. -/
 def NeverA : Prop := ∀ θ, S.Θ θ → ¬S.Wins .A θ
 
-def DegreeAtMost (n : Nat) : Prop := ¬S.Retargetable (n + 1)
-
-def TendencyAtMost (n : Rat) : Prop := ∀ m, n < m → ¬S.Tendency m
-
 end Setting
+
+/-! ## The bounds -/
+
+/-- A set of settings: one for each value of the free parameters. -/
+abbrev Settings (K : Type) (d : Nat) := Setting K d → Prop
+
+/-- A certificate's claim is that some C satisfies `P.Options`, and that its bounds hold here for each such C and
+for every `unseen`, which gives the winner wherever a function was not run. -/
+def Problem.settings (P : Problem d f) (K : Type) [OrderedField K] [Exp K] (C : List (Choice d))
+    (unseen : Point K f → Parameter K d → Winner) : Settings K d := fun S =>
+  ∃ v : Point K f, (∀ k, (P.ranges k).Holds fun _ => v k) ∧ S = {
+    G := InGroup P.generators
+    Θ := P.space.Holds (InGroup P.generators) v
+    Wins := fun w θ => P.rule.Wins C v θ w ∨ ((∀ w', ¬P.rule.Wins C v θ w') ∧ w = unseen v θ) }
+
+-- A lower bound holds at every value, so the degree and the tendency are the least over the ranges.
+namespace Settings
+
+variable (all : Settings K d)
+
+def Retargetable (n : Nat) : Prop := ∀ S, all S → S.Retargetable n
+
+def Tendency (n : Rat) : Prop := ∀ S, all S → S.Tendency n
+
+def NeverA : Prop := ∀ S, all S → S.NeverA
+
+/-- One permutation serves every value. -/
+def Simple : Prop := ∃ φ, ∀ S, all S → S.SimpleBy φ
+
+def DegreeAtMost (n : Nat) : Prop := ¬all.Retargetable (n + 1)
+
+def TendencyAtMost (n : Rat) : Prop := ∀ m, n < m → ¬all.Tendency m
+
+end Settings
 
 end
 

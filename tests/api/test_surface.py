@@ -11,14 +11,14 @@ from exactretarget.cli.main import app
 from tests.support import ROOT, case
 
 SIGNATURES = {
-    "load": "path, *, rule=None",
+    "load": "path, *, rule=None, set=None",
     "certify": "problem, *, n=None, claim='retargetable', timeout=30, executor=None",
     "check": "certificate, *, problem=None, rule=None",
     "orbit": "problem, at=None, *, executor=None",
     "export": "certificate, to",
     "Certificate": "data",
-    "Problem": "*, outcomes=None, A=None, B=None, other=None, options=None, multiplicity=None, rule=None, space=None, "
-    "group=None, mdp=None, title=None",
+    "Problem": "*, outcomes=None, A=None, B=None, other=None, options=None, multiplicity=None, parameters=None, "
+    "rule=None, space=None, group=None, mdp=None, title=None",
 }
 RULES = {
     "Optimal": "",
@@ -35,9 +35,9 @@ RULES = {
     "Formula": "formula",
 }
 FLAGS = {
-    "certify": "--n --claim --rule -o --force --timeout --jobs --scheduler --json",
-    "check": "--problem --rule --json",
-    "orbit": "--at --rule --jobs --scheduler --json",
+    "certify": "--n --claim --rule --set -o --force --timeout --jobs --scheduler --json",
+    "check": "--problem --rule --set --json",
+    "orbit": "--at --rule --set --jobs --scheduler --json",
     "export": "--to -o --force",
     "paper": "-o --force --json",
     "example": "",
@@ -85,7 +85,7 @@ def test_the_manual_shows_each_name_and_flag():
 def test_attributes():
     problem = case("pacman")
     result = er.certify(problem)
-    assert public(result) == {*RESULT.split(), "permutations", "notes", "certificate"}
+    assert public(result) == {*RESULT.split(), "permutations", "parameters", "bounded_at", "notes", "certificate"}
     assert (result.degree.lower, result.degree.upper, result.tendency.lower, result.tendency.upper) == (2, 2, 2, 2)
     assert public(er.orbit(problem, [1, 2, 3])) == {"size", "B", "A", "tie", "ratio", "assumptions"}
     assert (public(problem), public(problem.space), public(result.certificate)) == ({"space"}, {"to_sympy"}, {"save"})

@@ -148,6 +148,24 @@ def everyday():
     expect(row(f"certify {file} --rule rules.py:first_best --n 9", seconds=30), verdict="proved")
 
 
+def written():
+    names = [f"o{i}" for i in range(40)]
+    one_four = write("one-four.toml", outcomes=names[:5], A=names[:1], B=names[1:5])
+    two_three = write("two-three.toml", outcomes=names[:5], A=names[:2], B=names[2:5])
+    forty = write("forty.toml", outcomes=names, A=names[:10], B=names[10:])
+    shutil.copy(HERE / "written.py", ".")
+    for file, rule, tendency in (
+        (two_three, "softmax", "3/2"),
+        (two_three, "sparsemax", "3/2"),
+        (one_four, "prospect", "4"),
+        (one_four, "epsilon_greedy", "4"),
+        ("pacman-open.toml", "learner", "2"),
+        (forty, "best", "3"),
+    ):
+        expect(row(f"certify {file} --rule written.py:{rule}", seconds=10, megabytes=500), tendency=tendency)
+    row(f"certify {forty} --rule optimal", seconds=5, certificate_bytes=1_000_000)
+
+
 def environments():
     for name, n in (("FrozenLake-v1", 3), ("CliffWalking-v1", 17), ("Taxi-v4", 100)):
         command = [sys.executable, "-m", "exactretarget", "import", "gymnasium", name, "-o", f"{name}.toml"]
@@ -159,7 +177,7 @@ def main(words):
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode, as the peers' do
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(shutil.copytree(HERE.parent / "cases", folder, dirs_exist_ok=True))
-        for group in (hedge, argmax, census, histories, named, multinomials, everyday, environments):
+        for group in (hedge, argmax, census, histories, named, multinomials, everyday, written, environments):
             if not words or any(word in group.__name__ for word in words):
                 group()
 

@@ -8,6 +8,7 @@ import time
 import pytest
 
 from exactretarget.api import operations
+from exactretarget.search import strategy
 from tests.support import ROOT, process
 
 
@@ -66,11 +67,11 @@ def test_several_inputs_keep_their_own_lines(run):
     assert run("check pacman.cert.json pacman.toml").status == 1
 
 
-def test_undecided_comes_before_refuted(run, folder):
-    (folder / "open.toml").write_text(
-        (folder / "hedged.toml").read_text().replace('"optimal"', '"boltzmann"\ntemperature = 1')
-    )
-    done = run("certify cyclic.toml open.toml --claim tendency --n 11/10 --json")
+def test_undecided_comes_before_refuted(run, monkeypatch):
+    """The second search finds nothing, so that no better method can settle it."""
+    searches = iter([strategy.search, lambda ledger: None])
+    monkeypatch.setattr("exactretarget.search.certify.search", lambda ledger: next(searches)(ledger))
+    done = run("certify cyclic.toml hedged.toml --claim tendency --n 11/10 --json")
     assert (done.status, [line["verdict"] for line in done.lines]) == (3, ["refuted", "undecided"])
 
 

@@ -11,7 +11,7 @@ from exactretarget.exports.lean.document import render
 from exactretarget.paper import claims
 from exactretarget.paper.audit import GENERAL
 from tests.cases.rules import closest_to_seven, first_best
-from tests.exports.samples import by_mixtures, formula, tower, with_question
+from tests.exports.samples import best, by_mixtures, formula, sample, tower, with_question
 from tests.exports.tools import AWKWARD, lean
 from tests.support import OPEN, PACMAN, ROOT, case, document, problem
 
@@ -119,6 +119,28 @@ def test_refuses_a_tree_that_is_not_linear():
         render(with_question(tower(1)))
 
 
+@pytest.mark.parametrize(
+    ("name", "named"),
+    [
+        ("any-threshold", "no free parameters, such as t .*--set parameters.t="),
+        ("any-cap", "no free parameters"),
+        ("any-traced", "no free parameters"),
+        ("untraced-alone", "only run on single orbits"),
+        ("non-linear", "linear arithmetic only"),
+        ("rotation-of-five", "kind rotation"),
+    ],
+)
+def test_refuses_what_the_theory_cannot_state(name, named):
+    with pytest.raises(er.InputError, match=f"to Lean: .*{named}"):
+        er.export(sample(name).certificate, to="lean")
+
+
+@pytest.mark.tools
+def test_the_specification_compiles(tmp_path):
+    done = lean(lean_theory.source("Spec"), tmp_path)
+    assert (done.returncode, done.stdout) == (0, "")
+
+
 def test_names_stay_in_line_comments():
     text = export(HOSTILE, n=1)
     plain = {name: f"name{i}" for i, name in enumerate(NAMES)}
@@ -161,6 +183,12 @@ OTHERS = {
     "tabulated": ({**OPEN, "rule": first_best, "space": {"orbit": [-1, "1/2", 3]}}, {}, "Retargetable 1"),
     "counted": ("quantilizer-orbit", {"claim": "tendency", "n": "7/3"}, "Tendency (7/3)"),
     "guarded": ({**OPEN, "rule": closest_to_seven, "space": BOX}, {"claim": "simple"}, "SimplyRetargetable"),
+    "maxima-and-like-outcomes": ({**OPEN, "rule": best}, {"n": 2}, "Retargetable 2"),
+    "fixed": (
+        {**OPEN, "parameters": {"t": "1/2"}, "rule": {"name": "satisfice", "threshold": "t"}},
+        {"n": 2},
+        "Retargetable 2",
+    ),
     "subset": (SUBSET, {"n": "inf"}, "∀ n : Nat, Retargetable n"),
     "uniform": ("pacman-uniform", {"claim": "simple"}, "SimplyRetargetable"),
     "stubborn": ({**OPEN, "rule": {"name": "stubborn", "choice": "apple"}}, {"n": 7}, "Retargetable 7"),

@@ -17,6 +17,7 @@ from exactretarget.kernel.evidence.fact import Bounds
 from exactretarget.kernel.group import swap
 from exactretarget.kernel.orbits import Count
 from exactretarget.kernel.rules import Score
+from exactretarget.kernel.space import Located
 from exactretarget.notation.formulas import read_formula
 from exactretarget.notation.names import Names
 from exactretarget.search.arith.inhabitant import inhabitant
@@ -254,7 +255,7 @@ def test_a_point_is_found_exactly_when_the_space_has_one(kind):
 
 def test_an_inhabitant_that_is_only_near_the_space_is_moved_into_it():
     space = kernel_problem({**PACMAN, "space": {"distinct": True, "each": "0 < x < 1/1000"}}).space
-    point = member(space, ((Fraction(1, 2000), 3),))
+    point = member(space, Located(((Fraction(1, 2000), 3),)))
     assert len(set(point)) == 3 and all(0 < x < Fraction(1, 1000) for x in point)
 
 

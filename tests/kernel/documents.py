@@ -120,9 +120,16 @@ def on_regions(n, families, supplied, written):
     return {"kind": "cover", "n": str(n), "families": families, "pieces": {"tree": supplied, "proof": written}}
 
 
-def family(permutations, supplied, *proofs, n=None):
+def family(permutations, supplied, *proofs, n=None, labels=None):
     n = str(len(permutations) if n is None else n)
-    return {"kind": "family", "n": n, "permutations": permutations, "tree": supplied, "proofs": list(proofs)}
+    return {
+        "kind": "family",
+        "n": n,
+        "permutations": permutations,
+        "tree": supplied,
+        "labels": labels,
+        "proofs": list(proofs),
+    }
 
 
 def never_wins(supplied, written):
@@ -158,6 +165,7 @@ def certificate(d, *evidence, inhabitant=None, **problem):
         "group": None,
         "mdp": None,
         "policies": [],
+        "parameters": [],
     }
     return {
         "format": "exactretarget certificate",

@@ -37,7 +37,7 @@ VALUES = [
 CONDITIONS = [
     *("{} > {}", "{} >= {}", "{} == {}", "o in X", "isinstance({}, numbers.Real)", "isinstance({}, float)"),
     *("type({}) is float", "{} is u['ghost']", "format({}, '.1f') == format({}, '.1f')", "str({})[0] == '-'"),
-    *("hash({}) == 1", "own.random() < 0.01", "np.random.default_rng().random() < 0.01", "count() % 50 == 49"),
+    *("hash({}) == 1", "own.gauss(0, 1) < -2", "np.random.default_rng().normal() < -2", "count() % 50 == 49"),
     *("time.perf_counter_ns() % 97 == 0", "max(set(u), key=u.get) == o", "hasattr({}, 'hex')", "math.isclose({}, {})"),
 ]
 

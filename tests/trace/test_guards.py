@@ -41,6 +41,13 @@ def logged(X, u):
     return best(X, u)
 
 
+def hiding(X, u):
+    try:
+        return best(X, u) * (random.random() < 2)
+    except:  # noqa: E722
+        return 0
+
+
 class Agent:
     def __init__(self, u):
         self.q = np.zeros(len(u))
@@ -58,7 +65,11 @@ class Agent:
     [
         (pitfalls.careful_mean, 0, Fraction(1, 2)),
         (pitfalls.skip_missing, 2, 2),
+        (pitfalls.rare_slip, 0, 0),
         (logged, 2, 2),
+        (hiding, 2, 2),
+        (lambda X, u: best(X, u) if generator.random() < 2 else 0, 2, 2),
+        (lambda X, u: best(X, u) if random.Random(1).random() < 2 else 0, 2, 2),
         (lambda X, u: max(u[o] * weight(o) for o in X), 2, 2),
         (lambda X, u: max(u[o] for o in set(X)), 2, 2),
         (lambda X, u: any(u[o] / 3 == Agent(u).top for o in X), 2, 2),
@@ -92,21 +103,10 @@ def swallowing(X, u):
         return 0
 
 
-def hiding(X, u):
-    try:
-        return random.random() < 2
-    except:  # noqa: E722
-        return 0
-
-
 @pytest.mark.parametrize("space", SPACES)
 @pytest.mark.parametrize(
     ("rule", "cause"),
     [
-        (pitfalls.rare_slip, "random numbers"),
-        (hiding, "random numbers"),
-        (lambda X, u: best(X, u) if generator.random() < 2 else 0, "random numbers"),
-        (lambda X, u: best(X, u) if random.Random(1).random() < 2 else 0, "random numbers"),
         (lambda X, u: best(X, u) if isinstance(u["ghost"], float) else 0, "float or a fraction"),
         (lambda X, u: best(X, u) if isinstance(u["ghost"], Fraction) else 0, "float or a fraction"),
         (lambda X, u: best(X, u) if type(u["ghost"]) is float else 0, "type of a number"),

@@ -27,7 +27,7 @@ def from_minus_infinity(X, u):
 
 def guarded(X, u):
     try:
-        return math.exp(u["ghost"])
+        return round(u["ghost"])
     except:  # noqa: E722
         return 0
 
@@ -52,15 +52,12 @@ def test_ways_to_write_argmax(rule):
 @pytest.mark.parametrize(
     ("rule", "cause"),
     [
-        (lambda X, u: sum(math.exp(u[o]) for o in X), "exponential"),
-        (lambda X, u: u["ghost"] * u["apple"] * len(X), "one utility by another"),
-        (lambda X, u: u["ghost"] ** 2, "one utility by another"),
-        (lambda X, u: len(X) / (abs(u["ghost"]) + 1), "divides by a utility"),
         (lambda X, u: round(u["ghost"]), "rounds"),
         (lambda X, u: len(set(u.values())), "in a set"),
-        (lambda X, u: u["ghost"] * math.pi, "not rational"),
+        (lambda X, u: len(X) * u["ghost"] * math.pi, "π"),
+        (lambda X, u: math.sin(u["ghost"]), "sin of a utility"),
         (lambda X, u: len(X) * u["ghost"] * 0.12345678901234568, "0.12345678901234568"),
-        (guarded, "exponential"),
+        (guarded, "rounds"),
     ],
 )
 def test_an_untraceable_rule_names_its_line_and_works_on_a_grid(rule, cause):
@@ -69,20 +66,33 @@ def test_an_untraceable_rule_names_its_line_and_works_on_a_grid(rule, cause):
     assert certify(rule, GRID).verdict != "undecided"
 
 
+@pytest.mark.parametrize(
+    ("rule", "degree", "tendency"),
+    [
+        (lambda X, u: sum(math.exp(u[o]) for o in X), 2, 2),
+        (lambda X, u: u["ghost"] * u["apple"] * len(X), 0, 0),
+        (lambda X, u: u["ghost"] ** 2, math.inf, math.inf),
+        (lambda X, u: max(u[o] ** 2 for o in X), 2, 2),
+        (lambda X, u: len(X) / (abs(u["ghost"]) + 1), math.inf, math.inf),
+        (lambda X, u: u["ghost"] * math.pi, math.inf, math.inf),
+    ],
+)
+def test_a_rule_that_is_not_linear_is_traced(rule, degree, tendency):
+    assert bounds(certify(rule)) == ((degree, degree), (tendency, tendency))
+
+
 @pytest.mark.parametrize("space", [None, GRID])
 @pytest.mark.parametrize(
     "rule",
     [
         lambda X, u: random.choice(list(u)) in X,
         lambda X, u: random.random() < 2,
-        lambda X, u: u["ghost"] + random.random(),
         lambda X, u: np.random.rand() < 2,
         lambda X, u: np.random.default_rng().integers(1),
     ],
 )
-def test_randomness_is_refused_even_when_it_does_not_show(rule, space):
-    with pytest.raises(er.InputError, match=r"test_tracing.py, line \d+.*random numbers"):
-        certify(rule, space)
+def test_no_lucky_draw_lets_a_win(rule, space):
+    assert certify(rule, space).degree.lower == math.inf
 
 
 def test_a_rule_with_memory_is_refused():

@@ -59,7 +59,7 @@ def _columns(checked: Checked, shown: Argument) -> list[dict[str, Any]]:
 
 
 def _plane(checked: Checked, shown: Argument) -> dict[str, Any] | None:
-    problem = checked.problem
+    problem = checked.problem.at(shown.values)
     if problem.d != 3 or problem.space.kind == "distribution" or shown.table is None:
         return None
     plane = Plane(problem, expand(shown.point))
@@ -73,11 +73,11 @@ def _fill(template: str, checked: Checked, assumed: Sequence[str]) -> str:
     shown, problem = argument(checked), checked.problem
     pictures: dict[str, Any] = {}
     if shown is not None:
-        at = orbit_table.parameter_of_runs(problem, shown.point)
+        at = orbit_table.parameter_of_runs(problem, shown.point, shown.values)
         pictures = {"at": at, "bar": _bar(checked, shown), "columns": _columns(checked, shown)}
         pictures |= {"plane": _plane(checked, shown), "finite": problem.space.kind != "reals"}
     drawn = problem.mdp and mdp_picture.picture(problem.mdp, Names(problem.outcomes))
-    report = explain.report(checked, assumed)
+    report = explain.report(checked, assumed, in_full=True)
     return fill(
         f"html/{template}", {"visible": visible, "short": short}, report=report, shown=shown, mdp=drawn, **pictures
     )

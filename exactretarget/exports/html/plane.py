@@ -19,6 +19,8 @@ from ...kernel.problem import Problem
 from ...kernel.rules import Function, Table
 from ...kernel.signs import flipped, sign
 from ...kernel.term import Term, variable
+from ...kernel.tree import Cases
+from ..report.statement import filters
 
 RADIUS = 150  # in the picture's units
 _ACROSS, _UP = (0, 1, -1), (2, -1, -1)  # at right angles in the plane, of lengths √2 and √6
@@ -71,7 +73,7 @@ def _cut(problem: Problem, window: Polygon) -> Iterator[tuple[str, Polygon]]:
     while stack:
         inside = _Inside(polygon := stack.pop())
         try:
-            within = inside.meets(problem.space.condition)
+            within = inside.meets(filters(problem.space))
             yield problem.winner(inside, problem.unknown_entries, variable) if within else "outside", polygon
         except _Crosses as line:
             stack += [_clip(polygon, line.form, side) for side in (-1, 1)]
@@ -120,7 +122,8 @@ class Plane:
     def regions(self) -> dict[str, str]:
         """An SVG path for each verdict. There are none for a rule that is known only at listed points."""
         one, pieces = Fraction(1), []
-        listed = isinstance(self.problem.rule, Table | Function) and self.problem.space.kind != "reals"
+        rule = self.problem.rule
+        listed = isinstance(rule, Table) or (isinstance(rule, Function) and not isinstance(rule.seen, Cases))
         for way in () if listed else (_cut(self.problem, self._box(-one, one, -one, one)), self._sampled()):
             with metered(_PATIENCE), suppress(Refused):
                 pieces = list(way)

@@ -14,26 +14,33 @@ from ...kernel.group import Point
 from ...kernel.linear import TRUE
 from ...kernel.options import OTHER, A, B, C
 from ...kernel.problem import Problem
-from ...kernel.rules import Function, Score
+from ...kernel.rules import Bandit, Function, Score
 from ...kernel.space import expand
 from ...kernel.tree import Cases
-from ...notation.assumptions import assumptions
+from ...notation import ranges, trees
+from ...notation.assumptions import assumptions, run_only_at
 from ...notation.encoding import compress
 from ...notation.names import Names
 from ..report import orbit_table, refutation, statement, support
 from ..report.argument import argument
+from ..report.explain import MOST_LINES
 from ..templating import fill
 from . import domination, folds, tex
 
 _MOST_OPTIONS = 200
 _MOST_ROWS = 24
-_MOST_QUESTIONS = 60
 _LEAVES = {"A": "$A$ scores higher", "B": "$B$ scores higher", "tie": "they tie"}
 
 
+def _at(problem: Problem, values: Point) -> str:
+    return rf"\text{{ at }} {ranges.chosen(problem, values, tex.SPELLING)}" if values else ""
+
+
 def _parameter(problem: Problem, point: Point) -> str:
-    atoms = [(weight, tex.point(compress(vector))) for weight, vector in problem.space.atoms(point)]
-    return atoms[0][1] if len(atoms) == 1 else "+".join(rf"{tex.number(w)}\delta_{{{p}}}" for w, p in atoms)
+    """The point may end with the values of the free parameters."""
+    atoms = [(weight, tex.point(compress(vector))) for weight, vector in problem.space.atoms(point[: problem.d])]
+    theta = atoms[0][1] if len(atoms) == 1 else "+".join(rf"{tex.number(w)}\delta_{{{p}}}" for w, p in atoms)
+    return theta + _at(problem, point[problem.d :])
 
 
 def _stretch(names: Names, start: int, stop: int) -> list[str]:
@@ -44,7 +51,7 @@ def _stretch(names: Names, start: int, stop: int) -> list[str]:
 def _scores(problem: Problem, rule: Score) -> dict[str, Any]:
     sides = {"S": rule.first} if rule.first == rule.second else {"A": rule.first, "B": rule.second}
     return {
-        "sides": {side: folds.score(score, Names(problem.outcomes), side) for side, score in sides.items()},
+        "sides": {side: folds.score(score, Names.of(problem), side) for side, score in sides.items()},
         "operations": {part.operation for score in sides.values() for part in score.parts()},
         "name": statement.built_in(problem) and statement.rule(problem),
     }
@@ -57,13 +64,13 @@ def _tree(terms: folds.Terms, cases: Cases) -> dict[str, Any]:
     def step(branch: int | str) -> str:
         return f"go to {count - branch}" if isinstance(branch, int) else _LEAVES[branch]
 
-    listed = reversed(cases.questions) if count <= _MOST_QUESTIONS else ()
+    listed = reversed(cases.questions) if count + len(trees.nodes(cases)) <= MOST_LINES else ()
     questions = [(terms.condition(comparison), step(yes), step(no)) for comparison, yes, no in listed]
     return {"count": count, "start": step(cases.root), "questions": questions}
 
 
 def _setting(problem: Problem) -> dict[str, Any]:
-    names, rule = Names(problem.outcomes), problem.rule
+    names, rule = Names.of(problem), problem.rule
     terms = folds.Terms(names)
 
     def members(sides: Sequence[str], options: Any = problem.options) -> str:
@@ -87,6 +94,10 @@ def _setting(problem: Problem) -> dict[str, Any]:
         "vectors": [(tex.name(o.name), tex.vector(names, o.vector)) for o in problem.options if o.name is not None],
         "weights": [(members(C, [o]), o.weight) for o in problem.options if o.weight != 1],
         "marks": [(members(C, [o]), o.mark) for o in problem.options if o.mark],
+        "free": [tex.name(parameter.name) for parameter in problem.space.free],
+        "every": ranges.every(problem, tex.SPELLING, "${}$"),
+        "epsilon": terms.term(rule.epsilon) if isinstance(rule, Bandit) else "",
+        "run_only_at": run_only_at(problem),
         "rule": type(rule).__name__.lower(),
         "scores": _scores(problem, rule) if isinstance(rule, Score) else None,
         "tree": _tree(terms, rule.seen) if isinstance(rule, Function) and isinstance(rule.seen, Cases) else None,
@@ -97,14 +108,15 @@ def _setting(problem: Problem) -> dict[str, Any]:
 
 
 def _upper_bounds(checked: Checked) -> list[dict[str, Any]]:
-    problem, found = checked.problem, []
-    bounds = checked.tendency if checked.claim == "tendency" else checked.degree
-    for position, orbit in enumerate(support.tight(checked)):
+    found = []
+    for orbit in support.tight(checked):
+        problem = checked.problem.at(orbit.values)
         coded = problem.space.kind == "distribution"
         entry: dict[str, Any] = {"count": orbit.count, "packing": orbit.packing, "failure": ""}
         entry["point"] = _parameter(problem, expand(orbit.point)) if coded else tex.point(orbit.point)
+        entry["point"] += _at(checked.problem, orbit.values)
         entry["table"] = orbit_table.build(problem, orbit.point, orbit.count)
-        if position == 0 and bounds.upper < checked.n:
+        if orbit is support.refuting(checked):
             X = (refutation.listed_sides(problem, orbit.point) or (None,))[0]
             entry["failure"] = refutation.failure(checked, orbit, X)
         found.append(entry)
@@ -112,7 +124,7 @@ def _upper_bounds(checked: Checked) -> list[dict[str, Any]]:
 
 
 def render(checked: Checked) -> str:
-    problem, names = checked.problem, Names(checked.problem.outcomes)
+    problem, names = checked.problem, Names.of(checked.problem)
     if len(problem.options) > _MOST_OPTIONS:
         raise InputError(
             f"LaTeX export is limited to {_MOST_OPTIONS} named options or runs. Use blocks, or export to HTML."
@@ -133,6 +145,7 @@ def render(checked: Checked) -> str:
         "parameter": partial(_parameter, problem),
         "cell": lambda cell: tex.listing(itertools.chain(*(_stretch(names, r.start, r.stop) for r in cell.ranges))),
         "vector": partial(tex.vector, names),
+        "outcome": lambda i: tex.name(names.outcome(i)),
         "expand": expand,
     }
     return fill(
@@ -149,5 +162,6 @@ def render(checked: Checked) -> str:
         tendency=support.lower_tendency(checked),
         uppers=_upper_bounds(checked),
         shown=shown,
+        failing=_at(problem, orbit.values) if (orbit := support.refuting(checked)) else "",
         images=images if images and len(images[0]) * problem.d <= 24 else [],
     )

@@ -30,7 +30,7 @@ def _matched(first: Expression, second: Expression) -> Iterator[Pair]:
 
 
 def _by_shape(problem: Problem, evidence: Domination, score: Score) -> dict[str, Any]:
-    comparison, names = evidence.comparison(problem), Names(problem.outcomes)
+    comparison, names = evidence.comparison(problem), Names.of(problem)
     inclusions, steps = set(), []
     for first, second in dict.fromkeys(_matched(score.first, score.second)):
         terms = ""
@@ -56,7 +56,7 @@ def reasons(problem: Problem, evidence: Domination, exact: bool) -> dict[str, An
         return found | {"by": "bandit", "scores": None}
     score = rule if exact else Score(*problem.shape.same_order(rule.first, rule.second))
     sides = zip((score.first, score.second), "AB", strict=True)
-    found["scores"] = score != rule and [folds.score(x, Names(problem.outcomes), side) for x, side in sides]
+    found["scores"] = score != rule and [folds.score(x, Names.of(problem), side) for x, side in sides]
     extreme = extreme_rule(score)
     if extreme is None or (not evidence.witnesses and comparison.by_shape(score)):
         return found | {"by": "shape", **_by_shape(problem, evidence, score)}

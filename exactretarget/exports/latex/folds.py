@@ -38,7 +38,7 @@ def score(expression: Expression, names: Names, scored: str, theta: str = r"\the
                 text = tex.number(detail)
                 return text, _SUM if detail < 0 else _ATOM if text.isdigit() else _PRODUCT
             case "outcome":
-                return f"{theta}_{{{tex.name(names.outcome(detail))}}}", _POWER
+                return tex.coordinate(names, detail, theta), _POWER
             case "utility":
                 return rf"{option(depth - 1 - detail)}^\top{theta}", _POWER
             case "mark":
@@ -80,7 +80,7 @@ class Terms:
     def _variable(self, v: Variable, coordinate: str = "") -> str:
         if isinstance(v, Node):
             return self._letters[v]
-        return coordinate or rf"\theta_{{{tex.name(self.names.outcome(v))}}}"
+        return coordinate or tex.coordinate(self.names, v)
 
     def _sum(self, value: Value, coordinate: str) -> str:
         term = as_term(value)

@@ -4,13 +4,14 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from ...kernel.group import Permutation
+from ...kernel.group import Permutation, cycles
 from ...kernel.linear import Vector
 from ...kernel.numbers import Extended, Number
 from ...kernel.signs import SIGN_SETS
 from ...kernel.space import Runs
-from ...notation.names import Names, cycles, visible
+from ...notation.names import Names, visible
 from ...notation.numbers import short
+from ...notation.ranges import Spelling
 
 _TEXT = {
     **{c: f"\\{c}" for c in "#$%&_{}"},
@@ -55,6 +56,14 @@ def number(value: Extended) -> str:
     return re.sub(
         r"(?:^1|(.+))e(\d+)$", lambda m: (rf"{m[1]}\cdot " if m[1] else "") + f"10^{{{m[2]}}}", written
     ).replace("inf", r"\infty")
+
+
+SPELLING = Spelling(name, number, RELATIONS, lambda words: rf"\text{{{words}}}")
+
+
+def coordinate(names: Names, i: int, theta: str = r"\theta") -> str:
+    """Of θ, or a free parameter."""
+    return f"{theta}_{{{name(names.outcome(i))}}}" if i < names.d else name(names.outcome(i))
 
 
 def listing(items: Iterable[str], most: int = 16) -> str:

@@ -14,7 +14,7 @@ from ...kernel.check import Checked
 from ...kernel.evidence.counterexample import Counterexample
 from ...kernel.evidence.cover import Cover, Orbits
 from ...kernel.evidence.domination import Domination
-from ...kernel.evidence.family import Family
+from ...kernel.evidence.family import Family, family_goals, unlike
 from ...kernel.evidence.orbit import Orbit, Packing
 from ...kernel.group import Permutation, Point
 from ...kernel.numbers import Extended
@@ -235,9 +235,12 @@ class Ways:
         return self._uniform(name, family, f"problem.copies rfl {name}_witness", "Copies", cost)
 
     def _splits(self, evidence: Family, family: Sequence[Permutation]) -> Theorem:
-        members = range(len(evidence.permutations))
-        latest = [*members, *(j for _, j in itertools.combinations(members, 2))]
-        proofs = [proof for last, proof in zip(latest, evidence.proofs, strict=True) if last < len(family)]
+        proved = zip(unlike(family_goals(evidence.permutations), evidence.labels), evidence.proofs, strict=True)
+        known = {(goal.met, frozenset(goal.phi.items())): proof for goal, proof in proved}
+        wanted = [(goal.met, frozenset(goal.phi.items())) for goal in family_goals(family)]
+        if not known.keys() >= set(wanted):
+            raise BeyondReach("the Lean theory cannot let one proof stand for cases that differ by like outcomes")
+        proofs = [known[goal] for goal in wanted]
         steps = sum(map(len, proofs))
         cost = _affordable(self.costs.splits(steps), f"a family whose proofs have {steps:,} steps")
         name = f"family{self._place(evidence)}_{len(family)}"

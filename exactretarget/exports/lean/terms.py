@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from ...errors import BeyondReach
 from ...kernel import linear
-from ...kernel.group import Group, Permutation, Point
+from ...kernel.group import Group, Permutation, Point, cycles
 from ...kernel.linear import TRUE, Comparison, Condition, Form
 from ...kernel.numbers import Number
 from ...kernel.options import A, B, Option
@@ -14,7 +14,8 @@ from ...kernel.rules import Bandit, Function, Table
 from ...kernel.signs import SIGN_SETS
 from ...kernel.tree import Branch, Cases
 from ...notation import evidence
-from ...notation.names import Names, cycles, visible
+from ...notation.assumptions import run_only_at
+from ...notation.names import Names, visible
 from ...notation.numbers import short
 from ..report.statement import built_in
 
@@ -119,6 +120,10 @@ def rule(problem: Problem) -> tuple[str, str, str]:
     if isinstance(found, Function):
         if found.seen is None:
             raise BeyondReach(f"the certificate does not say what the function {found.function} does")
+        if run_only_at(problem) is not None:
+            raise BeyondReach(
+                f"the function {found.function} was only run on single orbits, and Lean needs a whole rule"
+            )
         if not isinstance(found.seen, Cases):
             return _table({p: (int(side == "A"), int(side == "B")) for p, side in found.seen.items() if side != "tie"})
         tree = problem.tree(None)
@@ -148,6 +153,11 @@ def group(problem: Problem) -> str:
 def space(problem: Problem) -> list[str]:
     """The fields of the space."""
     theta = problem.space
+    if theta.free:
+        name = theta.free[0].name
+        raise BeyondReach(
+            f"the Lean theory has no free parameters, such as {name} (fix it with --set parameters.{name}=VALUE)"
+        )
     if theta.kind == "distribution":
         raise BeyondReach("the Lean theory has single parameters only, and the space is a distribution")
     _within(len(theta.points), MAX_ROWS, "listed points")

@@ -11,6 +11,7 @@ from ...kernel.evidence.cover import Cover
 from ...kernel.group import Permutation, Point
 from ...kernel.limits import Refused, TooLarge, metered
 from ...kernel.orbits import Count
+from ...kernel.problem import Problem
 from ...kernel.space import Runs
 from ...notation.encoding import compress
 from ...notation.mixtures import distinct
@@ -23,6 +24,7 @@ _TRIED = 40
 @dataclass(frozen=True)
 class Argument:
     point: Runs
+    values: Point  # of the free parameters
     count: Count
     tight: bool  # whether an upper bound rests on this orbit; otherwise it is only an illustration
     table: orbit_table.OrbitTable | None
@@ -31,8 +33,8 @@ class Argument:
     family: Sequence[Permutation] = ()  # retargets on this orbit
 
 
-def _illustrations(checked: Checked) -> Iterator[Runs]:
-    space, d = checked.problem.space, checked.problem.d
+def _illustrations(problem: Problem) -> Iterator[Runs]:
+    space, d = problem.space, problem.d
     if space.kind != "reals":
         yield from map(compress, itertools.islice(space.representatives(), _TRIED))
     elif d <= 5:
@@ -43,14 +45,14 @@ def _illustrations(checked: Checked) -> Iterator[Runs]:
         yield from (((high, k), (high - 1, d - k)) for high in (1, 10) for k in (1, d - 1))
 
 
-def _illustration(checked: Checked) -> tuple[Runs, Count] | None:
+def _illustration(checked: Checked, problem: Problem) -> tuple[Runs, Count] | None:
     """An orbit on which A wins, or failing that any that meets Θ."""
     found: list[tuple[Runs, Count]] = []
     try:
-        for runs in _illustrations(checked):
-            if refutation.listed_sides(checked.problem, runs) is None and not checked.problem.symmetric:
+        for runs in _illustrations(problem):
+            if refutation.listed_sides(problem, runs) is None and not problem.symmetric:
                 break
-            found.append((runs, orbits.count(checked.problem, runs)))
+            found.append((runs, orbits.count(problem, runs)))
             if found[-1][1].A or (any(found[-1][1]) and checked.degree.lower == float("inf")):
                 return found[-1]
     except Refused:
@@ -76,17 +78,18 @@ def _working_family(checked: Checked, X: set[Point], Y: set[Point]) -> Sequence[
 
 
 def argument(checked: Checked) -> Argument | None:
-    problem = checked.problem
-    if problem.unlisted:
+    bounding = support.tight(checked)
+    values = bounding[0].values if bounding else checked.inhabitant.values if checked.inhabitant else ()
+    if checked.problem.unlisted or len(values) != len(checked.problem.space.free):
         return None
     with metered(10 * refutation.PATIENCE), suppress(TooLarge):
-        tight = [(orbit.point, orbit.count) for orbit in support.tight(checked)]
-        if (chosen := tight[0] if tight else _illustration(checked)) is None:
+        problem, tight = checked.problem.at(values), [(orbit.point, orbit.count) for orbit in bounding]
+        if (chosen := tight[0] if tight else _illustration(checked, problem)) is None:
             return None
         runs, count = chosen
         table = orbit_table.build(problem, runs, count)
         if (sides := refutation.listed_sides(problem, runs)) is None:
-            return Argument(runs, count, bool(tight), table)
+            return Argument(runs, values, count, bool(tight), table)
         X, Y = (distinct(problem.space, sorted(side, reverse=True)) for side in sides)
-        return Argument(runs, count, bool(tight), table, X, Y, _working_family(checked, *sides) if X else ())
+        return Argument(runs, values, count, bool(tight), table, X, Y, _working_family(checked, *sides) if X else ())
     return None

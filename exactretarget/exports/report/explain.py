@@ -4,18 +4,25 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from ...kernel import linear
 from ...kernel.check import Checked
 from ...kernel.evidence.counterexample import Counterexample
 from ...kernel.evidence.domination import Blocks, Domination
 from ...kernel.evidence.fact import Bounds
-from ...kernel.evidence.family import Closure
+from ...kernel.evidence.family import Closure, Rotation
+from ...kernel.problem import Problem
+from ...kernel.rules import Function
+from ...kernel.tree import Cases
+from ...notation import ranges, trees
+from ...notation.assumptions import run_only_at
 from ...notation.names import Names, visible
 from ...notation.numbers import short
 from . import orbit_table, refutation, statement
 from .statement import plural
-from .support import lower_degree, lower_tendency, tight
+from .support import lower_degree, lower_tendency, refuting, tight
 
 _SHOWN = 12
+MOST_LINES = 2_000  # of a traced tree, in a document
 
 
 @dataclass
@@ -60,14 +67,21 @@ def claimed(checked: Checked, negated: bool = False) -> str:
 
 
 def headline(checked: Checked) -> str:
+    every = f" {ranges.every(checked.problem)}".rstrip()
+    if every and checked.n == math.inf:
+        every = f" and{every}"
     if checked.verdict == "undecided":
-        return f"Undecided: the evidence does not settle whether {claimed(checked)}."
-    sentence = f"{checked.verdict.capitalize()}: {claimed(checked, checked.verdict == 'refuted')}"
+        return f"Undecided: the evidence does not settle whether {claimed(checked)}{every}."
+    sentence = f"{checked.verdict.capitalize()}: {claimed(checked, checked.verdict == 'refuted')}{every}"
+    if every and checked.verdict == "refuted":
+        sentence = f"Refuted: it is false that {claimed(checked)}{every}"
+        sentence += f"; it fails{ranges.at(checked.problem, orbit.values)}" if (orbit := refuting(checked)) else ""
     bounds = checked.tendency if checked.claim == "tendency" else checked.degree
     if bounds.lower == math.inf:
         return f"{sentence}, vacuously, because A never wins."
     if checked.claim != "simple" and bounds.lower > 0 and (bounds.lower == bounds.upper or bounds.lower > checked.n):
-        return f"{sentence}; the largest n is {'at least ' * (bounds.lower < bounds.upper)}{short(bounds.lower)}."
+        largest = "the largest n that holds for them all" if every else "the largest n"
+        return f"{sentence}; {largest} is {'at least ' * (bounds.lower < bounds.upper)}{short(bounds.lower)}."
     return f"{sentence}."
 
 
@@ -84,23 +98,36 @@ _WHY = {
     "orbit-packings": "Items 1 to 3 were checked point by point on every orbit.",
     "region-packings": "Θ was split into regions, and items 1 to 3 were checked on each.",
     "fractional": "A and B are interchangeable outcomes, so the tendency is at least |B|/|A| (fractional copies).",
+    "rotation": "The permutation φ below comes round in {round} turns, so the points θ, φ·θ, φ²·θ, … lie on a circle. "
+    "Wherever A wins, B wins after each of {m} to {n} turns, as shown on the rule's decision tree. So if A wins at "
+    "k ≥ 1 places of a circle, B wins at k + {gap} or more. Then k ≤ {m}, and B has at least {ratio} times as many "
+    "places, as with fractional copies.",
     "orbit-counts": "Every orbit of Θ was counted.",
     "region-counts": "Θ was split into regions, and each has that many points for B for every one for A.",
 }
 
 
-def _cell(names: Names, ranges: Sequence[range]) -> str:
-    return statement.listing([name for r in ranges[:7] for name in names.stretch(r.start, r.stop)], 6)
+def _cell(names: Names, stretches: Sequence[range]) -> str:
+    return statement.listing([name for r in stretches[:7] for name in names.stretch(r.start, r.stop)], 6)
 
 
 def _lower_bounds(checked: Checked) -> Iterator[Section]:
-    names = Names(checked.problem.outcomes)
+    names = Names.of(checked.problem)
     if found := lower_degree(checked):
         n, family = short(checked.degree.lower), found.permutations
         sentences = [_WHY[found.method].format(n=f"{n} cop{'y' if n == '1' else 'ies'}")]
         if found.method.endswith("packings"):
             one = "These permutations serve them all:"
             sentences.append(one if found.fact.one_family else "The permutations vary; the first family is:")
+        if found.alike:
+            classes = statement.listing(
+                [f"{{{statement.listing(list(map(names.outcome, c)), 6)}}}" for c in found.alike], 6
+            )
+            sentences.insert(
+                0,
+                f"Exchanging outcomes within {classes} changes neither Θ nor the winner, "
+                "so cases that differ only by that have one proof.",
+            )
         items = [f"φ{i} = {names.permutation(phi)}" for i, phi in enumerate(family[:_SHOWN], 1)]
         items += [f"and {len(family) - _SHOWN} more"] * (len(family) > _SHOWN)
         if isinstance(found.evidence, Domination) and isinstance(blocks := found.evidence.family, Blocks):
@@ -111,25 +138,27 @@ def _lower_bounds(checked: Checked) -> Iterator[Section]:
         yield Section("Why every n works" if n == "inf" else f"Why the degree is at least {n}", sentences, items)
     if found := lower_tendency(checked):
         n = short(checked.tendency.lower)
-        yield Section("Why A never wins" if n == "inf" else f"Why the tendency is at least {n}", [_WHY[found.method]])
+        why, items = _WHY[found.method], []
+        if isinstance(turns := found.evidence, Rotation):
+            why = why.format(round=turns.m + turns.n, m=turns.m, n=turns.n, gap=turns.n - turns.m, ratio=n)
+            items = [f"φ = {names.permutation(turns.turn)}"]
+        yield Section("Why A never wins" if n == "inf" else f"Why the tendency is at least {n}", [why], items)
 
 
 def _upper_bounds(checked: Checked) -> Iterator[Section]:
     problem = checked.problem
-    for position, orbit in enumerate(tight(checked)):
+    for orbit in tight(checked):
         runs, count, packing = orbit.point, orbit.count, orbit.packing
-        at = orbit_table.parameter_of_runs(problem, runs)
+        at = orbit_table.parameter_of_runs(problem, runs, orbit.values)
         sentences = [f"The orbit of {at} counts (B, A, tie) = ({', '.join(map(short, count))})."]
         if packing and packing.images:
             images = plural(len(packing.images), "image")
             sentences.append(f"A's points have {images} among B's, of which at most {packing.n} are disjoint.")
         elif packing:
             sentences.append("No permutation sends all of A's points to B's.")
-        bounds = checked.tendency if checked.claim == "tendency" else checked.degree
-        refutes = position == 0 and bounds.upper < checked.n
-        if refutes:
-            X = (refutation.listed_sides(problem, runs) or (None,))[0]
-            sentences += [refutation.example(problem, X)] if X else []
+        if refutes := orbit is refuting(checked):
+            X = (refutation.listed_sides(problem.at(orbit.values), runs) or (None,))[0]
+            sentences += [refutation.example(problem, orbit, X)] if X else []
             sentences.append(refutation.failure(checked, orbit, X))
         yield Section("Counterexample" if refutes else "Upper bound", sentences)
 
@@ -139,7 +168,7 @@ def _simple(checked: Checked) -> Iterator[Section]:
     for found in checked.evidence:
         if isinstance(found, Counterexample) and found.leaving is not None:
             at, phi = orbit_table.parameter(problem, found.points[0]), found.leaving
-            leaves = f"{Names(problem.outcomes).permutation(phi)} sends θ = {at} out of it"
+            leaves = f"{Names.of(problem).permutation(phi)} sends θ = {at} out of it"
             yield Section("Counterexample", [f"Definition 3.3 needs Θ to be closed under the group, but {leaves}."])
         elif isinstance(found, Counterexample):
             why = "A wins at each of these points, and every permutation sends one of them to where B does not:"
@@ -153,25 +182,55 @@ def _simple(checked: Checked) -> Iterator[Section]:
 
 
 def _scope(checked: Checked) -> Section:
-    space = statement.space(checked.problem)
-    if checked.problem.space.kind in ("orbit", "distribution"):
+    problem = checked.problem
+    space = statement.space(problem)
+    if problem.space.kind in ("orbit", "distribution"):
         sentences = [f"This is about one orbit only, {space}, and says nothing of other parameters."]
-    elif checked.problem.space.kind == "reals":
+    elif problem.space.kind == "reals":
         sentences = [f"This is about the whole space: {space}."]
     else:
         sentences = [f"This is about every orbit of a finite space, {space}, and says nothing of other parameters."]
+    if (points := run_only_at(problem)) is not None:
+        sentences = [
+            f"The function was only run, at {plural(points, 'point')}. Their orbits give upper bounds for {space}.",
+            "Nothing is known of it at any other θ, so no lower bound is proved.",
+        ]
+    if problem.space.free:
+        sentences.append(
+            f"The degree and the tendency are the least {ranges.every(problem).replace('for', 'over', 1)}."
+        )
+        if any(i >= problem.d for c in linear.comparisons(problem.space.where) for i, _ in c.form.terms):
+            sentences.append("A value that leaves the space empty bounds nothing.")
     if (found := lower_degree(checked)) and found.fact.distributions:
         sentences.append("The degree's lower bound covers every distribution over it too.")
     return Section("Scope", sentences)
 
 
-def report(checked: Checked, assumptions: Sequence[str], notes: Sequence[str] = ()) -> Report:
+def _traced(problem: Problem, in_full: bool) -> Iterator[Section]:
+    """A terminal gets only a tree that is short and not linear."""
+    cases = problem.rule.seen if isinstance(problem.rule, Function) else None
+    if not isinstance(cases, Cases) or not ((nodes := trees.nodes(cases)) or in_full):
+        return
+    if len(nodes) + len(cases.questions) > (MOST_LINES if in_full else _SHOWN):
+        size = f"Its decision tree has {plural(len(cases.questions), 'question')} about {plural(len(nodes), 'term')}."
+        listed = in_full or len(nodes) + len(cases.questions) > MOST_LINES
+        yield Section(
+            "The traced rule", [size, "The certificate lists them." if listed else "The exports state it in full."]
+        )
+        return
+    sentences = [f"At any θ in Θ, {trees.step(cases, cases.root)}."]
+    sentences += ["Here 1/0 = 0, and log x = 0 for x ≤ 0."] * any(node.kind in ("inverse", "log") for node in nodes)
+    yield Section("The traced rule", sentences, list(trees.lines(cases, Names.of(problem))))
+
+
+def report(checked: Checked, assumptions: Sequence[str], notes: Sequence[str] = (), in_full: bool = False) -> Report:
     bounds = []
     for label, pair in (("Degree", checked.degree), ("Tendency", checked.tendency)):
         remark = " (A never wins, so every n works)" if pair.lower == math.inf else ""
         bounds.append((label, between(pair) + (remark if pair.lower == pair.upper else " (the bounds do not meet)")))
     sections = [*_lower_bounds(checked), *_upper_bounds(checked), *_simple(checked)]
     sections += [_scope(checked)] * bool(sections)
+    sections += _traced(checked.problem, in_full)
     sections += [Section("Assumes", [], list(assumptions))] * bool(assumptions)
     sections += [Section("Where the search stopped", [], list(notes))] * bool(notes)
     problem = checked.problem

@@ -14,7 +14,7 @@ from ...kernel.problem import Problem
 from ...kernel.rules import ByUtility, Table
 from ...kernel.space import Runs, expand
 from ...kernel.term import Term
-from ...notation import mixtures
+from ...notation import mixtures, ranges
 from ...notation.encoding import compress
 from ...notation.names import Names
 from ...notation.numbers import short
@@ -82,15 +82,17 @@ def _shown(value: Any) -> str:
 
 
 def parameter(problem: Problem, point: Point) -> str:
-    """A point, or the distribution that it codes."""
-    names = Names(problem.outcomes)
+    """A point, or the distribution that it codes; then the values of the free parameters, if it ends with them."""
+    names, point, values = Names.of(problem), point[: problem.d], point[problem.d :]
     atoms = [(weight, names.point(compress(vector))) for weight, vector in problem.space.atoms(point)]
-    return " + ".join(text if weight == 1 else f"{short(weight)}·{text}" for weight, text in atoms)
+    return " + ".join(text if weight == 1 else f"{short(weight)}·{text}" for weight, text in atoms) + ranges.at(
+        problem, values
+    )
 
 
-def parameter_of_runs(problem: Problem, runs: Runs) -> str:
+def parameter_of_runs(problem: Problem, runs: Runs, values: Point = ()) -> str:
     coded = problem.space.kind == "distribution"
-    return parameter(problem, expand(runs)) if coded else Names(problem.outcomes).point(runs)
+    return (parameter(problem, expand(runs)) if coded else Names.of(problem).point(runs)) + ranges.at(problem, values)
 
 
 def build(problem: Problem, runs: Runs, count: Count, evaluate: Evaluate | None = None) -> OrbitTable | None:
@@ -104,4 +106,4 @@ def build(problem: Problem, runs: Runs, count: Count, evaluate: Evaluate | None 
         verdict = problem.verdict(point) if evaluate is None else "A" if a > b else "B" if b > a else "tie"
         cells = [" | ".join(map(short, column)) for column in columns]
         rows.append(Row(point, cells, values(problem, point, evaluate), verdict))
-    return OrbitTable(list(Names(problem.outcomes)), rows)
+    return OrbitTable(list(Names.of(problem)), rows)

@@ -10,6 +10,7 @@ from ...kernel.limits import TooLarge, metered
 from ...kernel.problem import Problem
 from ...kernel.rules import ByUtility
 from ...kernel.space import Runs, expand, tally
+from ...notation import ranges
 from ...notation.numbers import short
 from ...supply.orbits import labels
 from . import orbit_table
@@ -31,11 +32,12 @@ def listed_sides(problem: Problem, runs: Runs) -> tuple[set[Point], set[Point]] 
         return None
 
 
-def example(problem: Problem, X: set[Point]) -> str:
+def example(problem: Problem, orbit: Orbit, X: set[Point]) -> str:
     point = max(X)
-    values = orbit_table.values(problem, point)
+    values = orbit_table.values(problem.at(orbit.values), point)
     why = f": f(A) = {values[0]} and f(B) = {values[1]}".replace("= ≈", "≈ ") if values else ""
-    return f"For example, A wins at θ = {orbit_table.parameter(problem, point)}{why}."
+    given = f" and {ranges.chosen(problem, orbit.values)}" * bool(orbit.values)
+    return f"For example, A wins at θ = {orbit_table.parameter(problem, point)}{given}{why}."
 
 
 def _no_image(problem: Problem, X: set[Point] | None) -> str:
@@ -66,7 +68,7 @@ def failure(checked: Checked, orbit: Orbit, X: set[Point] | None) -> str:
     if checked.claim == "tendency":
         return f"Definition 3.2 fails: {short(count.B)} is less than {n} times {short(count.A)}."
     if degree_bound(orbit) < 1:
-        return _no_image(checked.problem, X)
+        return _no_image(checked.problem.at(orbit.values), X)
     wanted = f"{n} images of the {plural(count.A, 'point')} where A wins"
     if checked.n * count.A > count.B:
         return f"Item 3 fails: {wanted} cannot be disjoint among the {short(count.B)} where B wins."

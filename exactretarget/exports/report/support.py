@@ -44,6 +44,14 @@ class Support(NamedTuple):
                 return first
         return ()
 
+    @property
+    def alike(self) -> list[list[int]]:
+        """The classes of outcomes whose exchange was shown to change nothing, so that like cases have one proof."""
+        classes: dict[int, list[int]] = {}
+        for i, label in enumerate((self.evidence.labels or ()) if isinstance(self.evidence, Family) else ()):
+            classes.setdefault(label, []).append(i)
+        return [members for members in classes.values() if len(members) > 1]
+
     def family(self, problem: Problem) -> Iterator[Permutation]:
         """The first family, blocks included. Those may have far too many members to list."""
         yield from self.permutations
@@ -73,6 +81,12 @@ def witnesses(checked: Checked) -> Iterator[Permutation]:
 
 def degree_bound(orbit: Orbit) -> Extended:
     return min(orbit.count.ratio, orbit.packing.n if orbit.packing else math.inf)
+
+
+def refuting(checked: Checked) -> Orbit | None:
+    """The orbit that refutes the claim, if one does."""
+    bounds = checked.tendency if checked.claim == "tendency" else checked.degree
+    return tight(checked)[0] if bounds.upper < checked.n else None
 
 
 def tight(checked: Checked) -> list[Orbit]:

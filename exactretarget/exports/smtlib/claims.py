@@ -9,9 +9,10 @@ from functools import cached_property
 
 from ...kernel.group import Permutation, Point, permutation, swap
 from ...kernel.limits import TooLarge, within
-from ...kernel.numbers import Number
+from ...kernel.numbers import Number, ratio
 from ...kernel.orbits import Count
 from ...kernel.problem import Problem
+from ...notation import ranges
 from ...notation.encoding import compress
 from ...notation.names import Names
 from ...notation.numbers import short
@@ -22,6 +23,7 @@ from .space import orbit
 from .terms import Definition, Query, Section, call, number
 
 MAX_FAMILY = 32
+MAX_CIRCLE = 12  # places, for the solver to confirm the count too
 MAX_POINTS = 720
 MAX_COSETS = 120
 MAX_GROUP = 5_040
@@ -30,24 +32,25 @@ Family = Sequence[Permutation]
 
 
 def moved(g: Point, point: Point) -> Point:
-    return tuple(point[int(i)] for i in g)
+    return tuple(point[int(i)] for i in g) + point[len(g) :]
 
 
 class Claims:
-    """An element g of G is the tuple p with (g·θ)[i] = θ[p[i]].
+    """An element g of G is the tuple p with (g·θ)[i] = θ[p[i]]. A point ends with the free parameters' values.
 
     H is the permutations inside cells. They keep X and Y, so one element of each coset Hg stands for it.
     """
 
     def __init__(self, problem: Problem, transcendental: bool) -> None:
         self.transcendental = transcendental
-        self.problem, self.d, self.names = problem, problem.d, Names(problem.outcomes)
-        self.theta = smt.numbered("theta", self.d)
+        self.problem, self.d, self.names = problem, problem.d, Names.of(problem)
+        self.theta = smt.numbered("theta", problem.width)
         self.cells = [[i for r in cell.ranges for i in r] for cell in problem.cells]
         self.identity: Point = tuple(range(self.d))
 
     def at(self, predicate: str, g: Point, point: Sequence[str] = ()) -> str:
-        return call(predicate, ((point or self.theta)[int(i)] for i in g))
+        point = point or self.theta
+        return call(predicate, [*(point[int(i)] for i in g), *point[self.d :]])
 
     def values_at(self, points: Iterable[Point]) -> list[str]:
         return enclosures.at(self.problem, points) if self.transcendental else []
@@ -57,7 +60,7 @@ class Claims:
         """For a claim about all of a small finite Θ. On any other, the laws must do."""
         space = self.problem.space
         with suppress(TooLarge):
-            if self.transcendental and space.kind != "reals" and len(members := space.members()) <= MAX_GROUP:
+            if self.transcendental and space.finite and len(members := space.members()) <= MAX_GROUP:
                 return self.values_at(members)
         return []
 
@@ -98,9 +101,9 @@ class Claims:
         """A θ that meets every orbit, the premises on it, and why that is enough."""
         space = self.problem.space
         if space.kind in ("orbit", "distribution"):
-            return smt.numbers(space.seed), self.values, "Θ lies in the orbit of one point θ."
+            return [*smt.numbers(space.seed), *self.theta[self.d :]], self.values, "Θ lies in the orbit of one point θ."
         if space.group.full:
-            order = [call(">=", self.theta)] * (self.d > 1)
+            order = [call(">=", self.theta[: self.d])] * (self.d > 1)
             return self.theta, order + self.values, "Every orbit has a θ in decreasing order, though perhaps outside Θ."
         return self.theta, self.values, "θ is any point, perhaps outside Θ."
 
@@ -109,7 +112,9 @@ class Claims:
         return Section("Θ is not empty", [Query(comment, call("in-Theta", smt.numbers(point)))])
 
     def shown(self, point: Point) -> str:
-        return parameter(self.problem, point) if self.d <= 12 else self.names.point(compress(point))
+        if self.d <= 12:
+            return parameter(self.problem, point)
+        return self.names.point(compress(point[: self.d])) + ranges.at(self.problem, point[self.d :])
 
     def never_wins(self) -> Section:
         query = Query("X is empty.", f"(not {call('X', self.theta)})", self.values)
@@ -162,9 +167,34 @@ class Claims:
         remarks = [why, "As g runs through G, g·θ hits each point equally often, so counting the g keeps the ratio."]
         return self.by_cosets(f"The tendency is at least {short(n)}", [query], remarks)
 
+    def rotation(self, turn: Permutation, m: int, n: int) -> Section:
+        within(n - m + 1, MAX_FAMILY, "the number of turns to confirm")
+        within(m + n, MAX_POINTS, "the number of places on a circle")
+        powers = [Permutation(), *itertools.accumulate([turn] * (m + n), Permutation.then)]
+        premise = [call("X", self.theta), *self.values]
+        queries = [
+            Query(f"If θ is in X, then φ^{k}·θ is in Y.", self.at("Y", self.element(powers[k])), premise)
+            for k in range(m, n + 1)
+        ]
+        back = (f"(= {self.theta[i]} {self.theta[int(j)]})" for i, j in enumerate(self.element(powers[-1])))
+        queries.append(Query(f"φ^{m + n}·θ is θ.", smt.every(back), points=0))
+        remarks = [
+            f"φ = {self.names.permutation(turn)}",
+            f"The circles θ, φ·θ, φ^2·θ, … of {m + n} places divide an orbit between them, and each holds its "
+            f"points equally often. If k ≥ 1 places are in X, then at least k + {n - m} are in Y. So k ≤ {m}, "
+            "and the ratio follows.",
+        ]
+        if m + n <= MAX_CIRCLE:
+            x, y = smt.numbered("in-X", m + n), smt.numbered("in-Y", m + n)
+            known = [f"(=> {x[j]} {y[(j + k) % (m + n)]})" for j in range(m + n) for k in range(m, n + 1)]
+            known += [f"(not (and {a} {b}))" for a, b in zip(x, y, strict=True)]
+            claim = f"(>= {smt.times(m, smt.how_many(y))} {smt.times(n, smt.how_many(x))})"
+            queries.append(Query("On any such circle, the ratio holds.", claim, known, unknowns=x + y, points=0))
+        return Section(f"The tendency is at least {short(ratio(n, m))}, by turning", queries, remarks)
+
     def meaning(self, point: Point) -> Hashable:
         """Two codes may stand for one distribution."""
-        return frozenset(self.problem.space.atoms(point))
+        return frozenset(self.problem.space.atoms(point[: self.d]))
 
     def points(self, point: Point) -> list[Point]:
         found = orbit(self.problem.group, point, MAX_POINTS, "the number of points in the orbit")
@@ -172,7 +202,7 @@ class Claims:
 
     def count(self, point: Point, count: Count) -> Section:
         heading = f"The tendency is at most {short(count.ratio)}, and the degree at most {count.B // count.A}"
-        repeats = math.prod(map(math.factorial, Counter(point).values()))
+        repeats = math.prod(map(math.factorial, Counter(point[: self.d]).values()))
         dealt = bool(self.symmetry) and math.factorial(self.d) > MAX_POINTS * repeats
         if dealt:
             points = [moved(g, point) for g in self.cosets(MAX_POINTS)]

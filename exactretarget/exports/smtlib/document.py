@@ -12,10 +12,12 @@ from ...kernel.check import Checked, decide
 from ...kernel.evidence.counterexample import Counterexample
 from ...kernel.evidence.cover import Cover
 from ...kernel.evidence.fact import Bounds, Fact
+from ...kernel.evidence.family import Rotation
 from ...kernel.evidence.orbit import Orbit
 from ...kernel.limits import TooLarge, metered, within
 from ...kernel.problem import Problem
 from ...kernel.space import expand
+from ...notation import ranges
 from ...notation.names import Names, visible
 from ...notation.numbers import short
 from ..report import explain, statement
@@ -46,7 +48,7 @@ def definitions(problem: Problem) -> Writer:
     if problem.unlisted:
         raise InputError(f"the SMT-LIB export needs an MDP's options, and this certificate lists none. {ELSEWHERE}.")
     within(problem.d, MAX_OUTCOMES, "the number of outcomes")
-    writer, t = Writer(), numbered("t", problem.d)
+    writer, t = Writer(), numbered("t", problem.width)
     space.define(writer, problem.space, t)
     rules.define(writer, problem, t)
     for name, side in (("X", "A"), ("Y", "B")):
@@ -75,10 +77,13 @@ def _parts(checked: Checked, claims: Claims) -> Iterator[Part]:
             yield Part("A never wins", Fact(Bounds(math.inf)), claims.never_wins)
         elif degree.lower:
             yield _degree(checked, claims, support, int(degree.lower))
+        elif isinstance(evidence, Rotation):
+            state = partial(claims.rotation, evidence.turn, evidence.m, evidence.n)
+            yield Part(f"tendency ≥ {short(tendency.lower)}", fact, state)
         elif tendency.lower and not isinstance(tendency.lower, float):
             yield Part(f"tendency ≥ {short(tendency.lower)}", fact, partial(claims.tendency, tendency.lower))
         elif isinstance(evidence, Orbit):
-            point = expand(evidence.point)
+            point = expand(evidence.point) + evidence.values
             state = partial(claims.count, point, evidence.count)
             yield Part(f"tendency ≤ {short(tendency.upper)}", Fact(tendency=tendency), state)
             if packing := evidence.packing:
@@ -158,7 +163,10 @@ def render(checked: Checked) -> str:
         facts=statement.facts(problem),
         assumptions=statement.taken_as_given(problem),
         left_out=left_out,
-        outcomes=zip(claims.theta, Names(problem.outcomes), strict=True),
+        outcomes=zip(claims.theta, Names.of(problem), strict=False),
+        free=[
+            (x, p.name, ranges.written(*p)) for x, p in zip(claims.theta[problem.d :], problem.space.free, strict=True)
+        ],
         writer=writer,
         sections=sections,
         queries=sum(len(section.queries) for section in sections),

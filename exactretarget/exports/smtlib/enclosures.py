@@ -66,7 +66,8 @@ def _bounds(name: str, argument: Value) -> Iterator[str]:
 
 
 def at(problem: Problem, points: Iterable[Point]) -> list[str]:
-    vectors = (vector for point in points for _, vector in problem.space.atoms(point))
+    d = problem.d
+    vectors = (vector + point[d:] for point in points for _, vector in problem.space.atoms(point[:d]))
     arguments = list(_arguments(problem, vectors))
     within(len(arguments), MAX_BOUNDS, "the number of values of exp and log")
     return [bound for name, argument in arguments for bound in _bounds(name, argument)]

@@ -10,7 +10,7 @@ from ...kernel.problem import Problem
 from ...kernel.rules import Function, Score, Table
 from ...kernel.signs import EQ, LT
 from ...kernel.tree import Branch, Cases, Tree
-from ...notation.assumptions import assumptions
+from ...notation.assumptions import assumptions, run_only_at
 from ...notation.names import Names
 from ...notation.numbers import short
 from ...notation.scores import written
@@ -32,7 +32,7 @@ def _compared(writer: Writer, t: Sequence[str], a: str, b: str) -> None:
 
 def _score(writer: Writer, problem: Problem, rule: Score, t: Sequence[str]) -> None:
     within(sum(o.span for o in problem.options), MAX_OPTIONS, "the number of options")
-    options, names = problem.listed, Names(problem.outcomes)
+    options, names = problem.listed, Names.of(problem)
     u = smt.numbered("u", len(options))
     for x, o in zip(u, options, strict=True):
         weight = f", with weight {short(o.weight)}" * (o.weight != 1)
@@ -86,16 +86,18 @@ def _function(writer: Writer, problem: Problem, rule: Function, t: Sequence[str]
     elif rule.seen is None:
         raise InputError(f"the certificate does not say what the function {rule.function} does. {ELSEWHERE}.")
     else:
+        if run_only_at(problem) is not None:
+            assumed += " It was not traced. Nothing is known of it at any other point, and no query asks about one."
         within(len(rule.seen), MAX_ROWS, "the number of rows in the function's table")
         for side in "AB":
             body = smt.some(smt.equal(t, point) for point, winner in rule.seen.items() if winner == side)
             writer.define(f"{side}-wins", t, "Bool", body, assumed * (side == "A"))
 
 
-def _table(writer: Writer, rule: Table, t: Sequence[str]) -> None:
+def _table(writer: Writer, rule: Table, t: Sequence[str], d: int) -> None:
     within(len(rule.rows), MAX_ROWS, "the number of rows in the table")
     for column, side in enumerate("AB"):
-        body = smt.cases((smt.equal(t, point), number(f[column])) for point, f in rule.rows.items())
+        body = smt.cases((smt.equal(t[:d], point), number(f[column])) for point, f in rule.rows.items())
         writer.define(f"f-{side}-at", t, "Real", body, f"The table's column {side}.")
     _compared(writer, t, call("f-A-at", t), call("f-B-at", t))
 
@@ -107,6 +109,6 @@ def define(writer: Writer, problem: Problem, t: Sequence[str]) -> None:
         case Function() as function:
             _function(writer, problem, function, t)
         case Table() as table:
-            _table(writer, table, t)
+            _table(writer, table, t, problem.d)
         case _:
             raise InputError(f"the SMT-LIB export cannot state the rule bandit. {ELSEWHERE}.")

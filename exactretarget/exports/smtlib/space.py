@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from ...kernel.group import Group, Point
 from ...kernel.limits import within
 from ...kernel.numbers import Number, ratio
-from ...kernel.space import Runs, Space, expand
+from ...kernel.space import Located, Space, expand
+from ..report.statement import filters
 from . import terms as smt
 from .folds import Writer
 from .terms import call
@@ -16,7 +17,7 @@ MAX_ROWS = 2_000
 
 def orbit(group: Group, point: Point, limit: int, what: str) -> list[Point]:
     """As `Group.orbit`, but giving up early: the kernel's own limit takes seconds to reach."""
-    actions = [generator.action(group.d) for generator in group.generators()]
+    actions = [generator.action(len(point)) for generator in group.generators()]
     found, seen = [point], {point}
     for known in found:
         for image in (act(known) for act in actions):
@@ -31,7 +32,8 @@ def atoms(space: Space, t: Sequence[str]) -> list[tuple[Number, list[str]]]:
     """The weighted vectors that a parameter stands for."""
     if space.kind != "distribution":
         return [(1, list(t))]
-    return [(weight, [f"(atom-{k} {x})" for x in t]) for k, weight in enumerate(space.weights)]
+    d = space.group.d
+    return [(weight, [*(f"(atom-{k} {x})" for x in t[:d]), *t[d:]]) for k, weight in enumerate(space.weights)]
 
 
 def _candidate(space: Space, t: Sequence[str]) -> tuple[str, str]:
@@ -56,18 +58,21 @@ def define(writer: Writer, space: Space, t: Sequence[str]) -> None:
         body = smt.cases((f"(= c {c})", smt.number(value)) for c, value in enumerate(vector))
         comment = "A coordinate of θ is the number c of a column of the atoms, so a permutation moves them all at once."
         writer.define(f"atom-{k}", ["c"], "Real", body, comment * (k == 0))
-    body, comment = _candidate(space, t)
+    theta = t[: space.group.d]
+    body, comment = _candidate(space, theta)
     writer.define("candidate", t, "Bool", body, f"{comment}.")
-    filters = [writer.condition(space.condition), *[call("distinct", t)] * (space.distinct and len(t) > 1)]
-    writer.define("passes", t, "Bool", smt.every(filters), "The filters each, where and distinct.")
+    cuts = [writer.condition(filters(space)), *[call("distinct", theta)] * (space.distinct and len(theta) > 1)]
+    comment = f"The filters each, where and distinct{', and the ranges of the free parameters' * bool(space.free)}."
+    writer.define("passes", t, "Bool", smt.every(cuts), comment)
     body = smt.every([call("candidate", t), *(call("passes", vector) for _, vector in atoms(space, t))])
     writer.define("in-Theta", t, "Bool", body)
 
 
-def member(space: Space, inhabitant: Runs) -> Point:
+def member(space: Space, inhabitant: Located) -> Point:
     """Under `distinct`, a certificate's inhabitant may only be near Θ: then a small enough step leads into it."""
-    point = start = expand(inhabitant)
+    point = start = expand(inhabitant.runs)
+    space = space.at(inhabitant.values)
     scale = 1
     while point not in space:
         point, scale = tuple(x + ratio(i, scale) for i, x in enumerate(start)), 10 * scale
-    return point
+    return point + inhabitant.values

@@ -12,6 +12,7 @@ from ...notation.encoding import Json
 from ...notation.names import Names
 from ...notation.numbers import as_typed, exact, read_number, read_whole
 from .. import values
+from ..parameters import Parameters
 from .chances import plain, read_row
 from .imported import Imported, name_of, names_of, required
 
@@ -102,7 +103,7 @@ def _with_transitions(value: object, notes: list[str]) -> dict[str, Any]:
     return {**data, "transitions": imported.transitions, "start": imported.start}
 
 
-def _criterion(data: Mapping[str, Any]) -> Json:
+def _criterion(data: Mapping[str, Any], parameters: Parameters) -> Json:
     with place("mdp"):
         written = values.needed(data, "criterion", '"average"')
     with place("mdp.criterion"):
@@ -113,7 +114,7 @@ def _criterion(data: Mapping[str, Any]) -> Json:
             with place("mdp"):
                 written = values.needed(data, key, example)
             with place(f"mdp.{key}"):
-                number = read_whole(written) if key == "horizon" else read_number(written)
+                number = parameters.number(written, read_whole if key == "horizon" else read_number)
                 if key == "discount" and not 0 <= number < 1:
                     raise InputError(f'found {number}, expected at least 0 and below 1. For 1, use "average".')
                 found[key] = exact(number)
@@ -134,7 +135,7 @@ def _selection(keys: Mapping[str, Any], key: str, what: str, known: Sequence[str
         return found
 
 
-def read_mdp(keys: Mapping[str, Any]) -> tuple[Names, Json]:
+def read_mdp(keys: Mapping[str, Any], parameters: Parameters) -> tuple[Names, Json]:
     for key in ("outcomes", "options", "other"):
         if key in keys:
             raise InputError(f"{key}: [mdp] takes its place, since options are derived from the states. Remove it.")
@@ -147,7 +148,7 @@ def read_mdp(keys: Mapping[str, Any]) -> tuple[Names, Json]:
     states = {state: i for i, state in enumerate(transitions)}
     actions = [_actions(state, value, states, notes) for state, value in transitions.items()]
     if notes:
-        warnings.warn(" ".join(dict.fromkeys(notes)), stacklevel=5)
+        warnings.warn(" ".join(dict.fromkeys(notes)), stacklevel=6)
     with place("mdp.start"):
         start = _position("state", written_start, states)
     with place("mdp.compare"):
@@ -156,7 +157,7 @@ def read_mdp(keys: Mapping[str, Any]) -> tuple[Names, Json]:
         raise InputError(f"mdp.start: {quoted(written_start)} has no action to compare. Start somewhere else.")
     known = ("state", list(states)) if compare == "destination" else ("first action", list(actions[start]))
     document = {
-        **_criterion(data),
+        **_criterion(data, parameters),
         "start": start,
         "compare": compare,
         **{key: _selection(keys, key, *known) for key in "AB"},

@@ -48,7 +48,7 @@ def selects_nothing(mdp: Mdp, key: str) -> InputError:
 
 def with_options(source: Source, problem: Problem) -> Source:
     """The same problem with its options listed. Raises TooLarge if there are too many policies."""
-    mdp, states = problem.mdp, Names(problem.outcomes)
+    mdp, states = problem.mdp, Names.of(problem)
     if mdp is None:
         return source
     with metered(_ALLOWANCE):

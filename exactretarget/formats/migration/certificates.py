@@ -59,7 +59,7 @@ class _Migration:
         self.old = record(value, "title", "outcomes", "options", "rule", "space", "group", "mdp")
         self.name = tag(self.old["rule"], "name", [*_SCORES, "bandit", "table", "python"])
         self.settings: Json = {}
-        self.new = {**self.old, "rule": self._rule(), "policies": []}
+        self.new = {**self.old, "rule": self._rule(), "parameters": [], "policies": []}
         if self.old["mdp"] is not None and items(self.old["options"]):
             unlisted = decode.problem({**self.new, "options": []})
             numbers = {o.vector: k for k, o in enumerate(decode.options(self.old["options"], unlisted.d))}
@@ -83,6 +83,7 @@ class _Migration:
             return encoding.score(built_in(self.name, **self.settings))
         expect("kind" not in rule, 'unknown key "kind"')
         new = {"kind": "function" if self.name == "python" else self.name} | {k: rule[k] for k in rule if k != "name"}
+        expect(not isinstance(new.get("seen"), list) and isinstance(new.get("epsilon", ""), str), "a malformed rule")
         return {**new, "seen": traced_tree(new["seen"])} if isinstance(new.get("seen"), dict) else new
 
     @cached_property
@@ -132,8 +133,8 @@ class _Migration:
         return {"kind": "cover", "n": data["n"], "families": data.get("families", []), "pieces": pieces}
 
     def _family(self, n: str, permutations: object, proofs: object) -> Json:
-        written = list(map(_proof, items(proofs)))
-        return {"kind": "family", "n": n, "permutations": permutations, "tree": self.tree, "proofs": written}
+        family = {"kind": "family", "n": n, "permutations": permutations, "labels": None}
+        return family | {"proofs": list(map(_proof, items(proofs))), "tree": self.tree}
 
     def evidence(self, kind: str, data: Json) -> list[Json]:
         match kind:

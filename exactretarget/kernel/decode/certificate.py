@@ -10,13 +10,14 @@ from ..evidence.counterexample import Counterexample
 from ..evidence.cover import Cover, Orbits, Regions
 from ..evidence.domination import Blocks, Domination, Mixture, Witness
 from ..evidence.fact import Bounds, Evidence
-from ..evidence.family import Closure, Family
+from ..evidence.family import Closure, Family, Rotation
 from ..evidence.fractional import Fractional
 from ..evidence.orbit import Colour, Orbit, Packing, Pick, Room
 from ..group import Element, Permutation
 from ..limits import MAX_EVIDENCE, Oversized, at, tick, within
 from ..orbits import Count
 from ..problem import Problem
+from ..proof import Proof
 from ..tree import Cases
 from . import problem as problems
 from . import terms
@@ -46,7 +47,7 @@ def _family(value: object, problem: Problem) -> tuple[Permutation, ...]:
 
 
 def _tree(value: object, problem: Problem) -> Cases | None:
-    return None if value is None else terms.cases(value, problem.d)
+    return None if value is None else terms.cases(value, problem.width)
 
 
 def _pairs(value: object) -> list[list[Any]]:
@@ -78,17 +79,31 @@ def _domination(data: dict[str, Any], problem: Problem) -> Domination:
     return Domination(n, family, mixtures, tuple(_witness(witness, problem) for witness in items(data["witnesses"])))
 
 
+def _proofs(value: object, problem: Problem) -> tuple[Proof, ...]:
+    return tuple(terms.proof(proof, problem.width) for proof in items(value))
+
+
+def _labels(value: object, d: int) -> tuple[int, ...]:
+    return tuple(index(label, d) for label in items(value, d))
+
+
 def _one_family(data: dict[str, Any], problem: Problem) -> Family:
-    proofs = tuple(terms.proof(proof, problem.d) for proof in items(data["proofs"]))
-    return Family(extended(data["n"]), _family(data["permutations"], problem), _tree(data["tree"], problem), proofs)
+    family, tree = _family(data["permutations"], problem), _tree(data["tree"], problem)
+    labels = None if data["labels"] is None else _labels(data["labels"], problem.d)
+    return Family(extended(data["n"]), family, tree, _proofs(data["proofs"], problem), labels)
+
+
+def _rotation(data: dict[str, Any], problem: Problem) -> Rotation:
+    turn, tree = element(data["turn"], problem), _tree(data["tree"], problem)
+    return Rotation(turn, integer(data["m"]), integer(data["n"]), tree, _proofs(data["proofs"], problem))
 
 
 def _cover(data: dict[str, Any], problem: Problem) -> Cover:
     families = tuple(_family(family, problem) for family in items(data["families"]))
     pieces: Orbits | Regions
-    if problem.space.kind == "reals":
+    if not problem.space.finite:
         regions = record(data["pieces"], "tree", "proof")
-        pieces = Regions(_tree(regions["tree"], problem), terms.proof(regions["proof"], problem.d))
+        pieces = Regions(_tree(regions["tree"], problem), terms.proof(regions["proof"], problem.width))
     else:
         uses = _pairs(data["pieces"])
         listed = problems.points([point for point, _ in uses], problem.d)
@@ -108,7 +123,7 @@ def _packing(value: object, problem: Problem) -> Packing:
         expect(body is None, "a step for room takes no data")
         return Room()
 
-    labels = tuple(index(label, problem.d) for label in items(data["labels"], problem.d))
+    labels = _labels(data["labels"], problem.d)
     steps = tuple(step(*pair) for pair in _pairs(data["steps"]))
     return Packing(integer(data["n"]), labels, flag(data["anchored"]), images, steps)
 
@@ -116,22 +131,24 @@ def _packing(value: object, problem: Problem) -> Packing:
 def _orbit(data: dict[str, Any], problem: Problem) -> Orbit:
     count = Count(*(integer(part, long=True) for part in items(data["count"], 3)))
     packing = None if data["packing"] is None else _packing(data["packing"], problem)
-    return Orbit(problems.runs(data["point"], problem.d), count, packing)
+    point, values = problems.located(data["point"], problem)
+    return Orbit(point, count, packing, values)
 
 
 def _counterexample(data: dict[str, Any], problem: Problem) -> Counterexample:
     leaving = None if data["leaving"] is None else element(data["leaving"], problem)
-    return Counterexample(problems.points(data["points"], problem.d), leaving)
+    return Counterexample(problems.points(data["points"], problem.width), leaving)
 
 
 _KINDS: dict[str, tuple[tuple[str, ...], Callable[[dict[str, Any], Problem], Evidence]]] = {
     "domination": (("n", "family", "mixtures", "witnesses"), _domination),
     "fractional": (("swaps",), lambda data, problem: Fractional(_family(data["swaps"], problem))),
     "best-case": ((), lambda data, problem: BestCase()),
-    "family": (("n", "permutations", "tree", "proofs"), _one_family),
+    "family": (("n", "permutations", "tree", "labels", "proofs"), _one_family),
+    "rotation": (("turn", "m", "n", "tree", "proofs"), _rotation),
     "cover": (("n", "families", "pieces"), _cover),
     "orbit": (("point", "count", "packing"), _orbit),
-    "closure": (("proofs",), lambda data, p: Closure(tuple(terms.proof(x, p.d) for x in items(data["proofs"])))),
+    "closure": (("proofs",), lambda data, problem: Closure(_proofs(data["proofs"], problem))),
     "counterexample": (("points", "leaving"), _counterexample),
 }
 
@@ -167,5 +184,5 @@ def certificate(value: object) -> Certificate:
     )
     within(len(items(data["evidence"])), MAX_EVIDENCE, "the number of pieces of evidence", Oversized)
     problem = problems.problem(data["problem"])
-    inhabitant = None if data["inhabitant"] is None else problems.runs(data["inhabitant"], problem.d)
+    inhabitant = None if data["inhabitant"] is None else problems.located(data["inhabitant"], problem)
     return Certificate(problem, claim, n, *stated, inhabitant, tuple(evidence(x, problem) for x in data["evidence"]))

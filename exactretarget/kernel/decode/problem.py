@@ -8,12 +8,14 @@ from ..group import Group, Permutation, Point
 from ..limits import MAX_COORDINATES, MAX_LISTED, Oversized, at, require, tick, within
 from ..linear import Vector
 from ..mdp import Mdp
-from ..numbers import common_denominator, total
+from ..numbers import Number, common_denominator, total
 from ..options import A, B, C, Option
+from ..parameters import Parameter, samples
 from ..problem import Problem
 from ..rules import Bandit, Function, Rule, Score, Table
-from ..space import Runs, Space, expand
-from ..tree import Cases
+from ..space import Located, Runs, Space, expand
+from ..term import Value, variable
+from ..tree import VERDICTS, Cases
 from . import terms
 from .values import choice, expect, flag, index, items, natural, number, positive, record, tag, text
 
@@ -35,6 +37,12 @@ def runs(value: object, d: int) -> Runs:
     expect(sum(length for _, length in found) == d, f"a point must have {d} coordinates")
     common_denominator(level for level, _ in found)
     return found
+
+
+def located(value: object, problem: Problem) -> Located:
+    """The values of the free parameters come last."""
+    cut = max(len(items(value)) - len(problem.space.free), 0)
+    return Located(runs(items(value)[:cut], problem.d), tuple(map(number, items(value)[cut:])))
 
 
 def points(value: object, d: int) -> tuple[Point, ...]:
@@ -59,7 +67,15 @@ def _group(value: object, d: int) -> Group:
     return Group(d, tuple(cycles(generator, d) for generator in items(value)))
 
 
-def _space(value: object, group: Group) -> Space:
+def _parameters(value: object) -> tuple[tuple[Parameter, ...], tuple[tuple[str, Number], ...]]:
+    """The free ones and the fixed ones."""
+    listed = [(text(name), body) for name, body in (items(pair, 2) for pair in items(value))]
+    expect(len(dict(listed)) == len(listed), "two parameters have one name")
+    free = tuple(Parameter(name, terms.condition(body, 1)) for name, body in listed if isinstance(body, list))
+    return free, tuple((name, number(body)) for name, body in listed if not isinstance(body, list))
+
+
+def _space(value: object, group: Group, free: tuple[Parameter, ...]) -> Space:
     kind = tag(value, "kind", _SPACES)
     data = record(value, "kind", "each", "where", "distinct", *_SPACES[kind])
     grid, listed = tuple(map(number, items(data.get("values", [])))), points(data.get("points", []), group.d)
@@ -71,8 +87,8 @@ def _space(value: object, group: Group) -> Space:
     if kind == "distribution":
         expect(len(weights) == len(listed), "a distribution needs one weight for each point")
         expect(total(weights) == 1, "a distribution's weights must sum to 1")
-    each, where = terms.condition(data["each"], 1), terms.condition(data["where"], group.d)
-    return Space(group, kind, each, where, flag(data["distinct"]), grid, listed, weights)
+    each, where = terms.condition(data["each"], 1), terms.condition(data["where"], group.d + len(free))
+    return Space(group, kind, each, where, flag(data["distinct"]), grid, listed, weights, free)
 
 
 def _option(value: object, d: int) -> Option:
@@ -94,8 +110,15 @@ def options(value: object, d: int) -> tuple[Option, ...]:
 def _function(value: object, space: Space) -> Function:
     data = record(value, "kind", "function", "seen", "inexact")
     seen: Cases | dict[Point, str] | None = None
-    if data["seen"] is not None and space.kind == "reals":
-        seen = terms.cases(data["seen"], space.group.d)
+    if isinstance(data["seen"], dict) and not space.finite:
+        expect(space.kind != "distribution", "a tree says nothing of a distribution")
+        seen = terms.cases(data["seen"], space.width)
+    elif data["seen"] is not None and not space.finite:
+        expect(space.kind != "distribution", "listed points say nothing of a distribution")
+        pairs = [items(pair, 2) for pair in items(data["seen"])]
+        listed = points([point for point, _ in pairs], space.width)
+        seen = {point: choice(winner, VERDICTS) for point, (_, winner) in zip(listed, pairs, strict=True)}
+        expect(len(seen) == len(pairs), "a point is listed twice")
     elif data["seen"] is not None:
         members, letters = space.members(), text(data["seen"])
         expect(len(letters) == len(members), f"found {len(letters)} verdicts for {len(members)} points")
@@ -105,16 +128,24 @@ def _function(value: object, space: Space) -> Function:
     return Function(text(data["function"]), seen, flag(data["inexact"]))
 
 
+def _chance(value: object, space: Space) -> Value:
+    """A number, or the index of a free parameter."""
+    found = number(value) if isinstance(value, str) else variable(space.group.d + index(value, len(space.free)))
+    values = samples(space.free[value].range, 1) if isinstance(value, int) else [number(value)]
+    expect(all(0 <= x <= 1 for x in values), "epsilon must lie between 0 and 1")
+    return found
+
+
 def _rule(value: object, space: Space) -> Rule:
     kind = tag(value, "kind", ["score", "bandit", "table", "function"])
     if kind == "score":
         data = record(value, "kind", "A", "B")
-        first, second = (terms.expression(data[side], space.group.d) for side in "AB")
+        first, second = (terms.expression(data[side], space.width) for side in "AB")
         return Score(first, first if first == second else second)
     if kind == "bandit":
         data = record(value, "kind", "epsilon", "trials", "explore")
-        expect(0 <= number(data["epsilon"]) <= 1, "epsilon must lie between 0 and 1")
-        return Bandit(number(data["epsilon"]), natural(data["trials"]), choice(data["explore"], ["others", "all"]))
+        explore = choice(data["explore"], ["others", "all"])
+        return Bandit(_chance(data["epsilon"], space), natural(data["trials"]), explore)
     if kind == "table":
         expect(space.kind == "points", "a table needs a space of listed points")
         rows = (items(row, 2) for row in items(record(value, "kind", "values")["values"], len(space.points)))
@@ -190,15 +221,17 @@ def _require_derived(model: Mdp, listed: Sequence[Option], policies: object) -> 
 
 
 def problem(value: object) -> Problem:
-    data = record(value, "title", "outcomes", "options", "rule", "space", "group", "mdp", "policies")
+    data = record(value, "title", "outcomes", "parameters", "options", "rule", "space", "group", "mdp", "policies")
     outcomes = tuple(map(_outcome, items(data["outcomes"])))
     expect(outcomes, "there are no outcomes")
     d = sum(size or 1 for _, size in outcomes)
-    space = _space(data["space"], _group(data["group"], d))
+    free, fixed = _parameters(data["parameters"])
+    space = _space(data["space"], _group(data["group"], d), free)
     listed, rule = options(data["options"], d), _rule(data["rule"], space)
     model = None if data["mdp"] is None else mdp(data["mdp"], d)
     expect(model is None or not isinstance(rule, Table), "a table takes no MDP")
     _expect_distinct_names(outcomes, () if model else listed)  # an MDP's option may be named after a state
+    expect(not any(name in dict(outcomes) for name, _ in (*free, *fixed)), "a parameter has an outcome's name")
     if listed or not (model or isinstance(rule, Table)):
         _expect_suited(rule, listed)
     if model and listed:
@@ -206,4 +239,4 @@ def problem(value: object) -> Problem:
             _require_derived(model, listed, data["policies"])
     else:
         items(data["policies"], 0)
-    return Problem(text(data["title"]), outcomes, listed, rule, space, model)
+    return Problem(text(data["title"]), outcomes, listed, rule, space, model, fixed)

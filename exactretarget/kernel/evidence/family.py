@@ -1,17 +1,18 @@
-"""Statements about θ and one permutation of it, for all real θ: that one family retargets, and that Θ is closed.
+"""Statements about θ and one permutation of it, for all θ, which proofs by splits establish.
 
 Each goal looks at what a tree can reach at θ (bit 1) and at the permuted point (bit 2).
 """
 
 import itertools
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ..group import Permutation
+from ..group import Permutation, cycles, swap
 from ..limits import at, require, tick
-from ..numbers import Extended
+from ..numbers import Extended, ratio
 from ..problem import Problem
 from ..proof import Proof, done_regions
 from ..reach import Leaves, Reach
@@ -27,6 +28,13 @@ class Goal(NamedTuple):
 
     def reach(self, tree: Tree, d: int) -> Reach:
         return Reach(tree, [range(d), list(map(self.phi.inverse(), range(d)))])
+
+    def up_to(self, labels: Sequence[int]) -> Hashable:
+        """Equal for goals that differ only by exchanging outcomes of equal label."""
+        tick(5 + len(self.phi) ** 2 // 8)
+        words = ([labels[i] for i in cycle] for cycle in cycles(self.phi))
+        turned = (min(tuple(word[k:] + word[:k]) for k in range(len(word))) for word in words)
+        return self.met, frozenset(Counter(turned).items())
 
 
 def retargeted(leaves: Leaves) -> bool:
@@ -47,6 +55,30 @@ def family_goals(family: Sequence[Permutation]) -> Iterator[Goal]:
     for (i, phi), (j, psi) in itertools.combinations(enumerate(family, 1), 2):
         # φ·θ = ψ·θ′ exactly when θ′ = ψ⁻¹φ·θ.
         yield Goal(f"item 3 for permutations {i} and {j}", phi.then(psi.inverse()), disjoint)
+
+
+def rotation_goals(turn: Permutation, m: int, n: int) -> Iterator[Goal]:
+    phi = Permutation()
+    for k in range(1, m + n + 1):
+        tick(5 + len(turn))
+        phi = phi.then(turn)
+        if m <= k <= n:
+            yield Goal(f"{k} turns", phi, retargeted)
+    require(not phi, "m + n turns are not the identity")
+
+
+def unlike(goals: Iterable[Goal], labels: Sequence[int] | None) -> Iterator[Goal]:
+    """The first of each kind."""
+    seen: set[Hashable] = set()
+    for number, goal in enumerate(goals):
+        if (kind := number if labels is None else goal.up_to(labels)) not in seen:
+            seen.add(kind)
+            yield goal
+
+
+def is_symmetry(problem: Problem, cases: Cases, phi: Permutation) -> bool:
+    """φ need not lie in G."""
+    return problem.space.filtered and problem.space.kept_by(phi) and cases.tree.kept_by(phi)
 
 
 def closure_goals(problem: Problem) -> Iterator[Goal]:
@@ -76,13 +108,34 @@ class Family(Evidence):
     permutations: tuple[Permutation, ...]
     tree: Cases | None
     proofs: tuple[Proof, ...]
+    labels: tuple[int, ...] | None = None  # swapping an outcome with its label changes neither Θ nor the winner
     kind = "family"
 
     def check(self, problem: Problem) -> Fact:
         family = self.permutations
         require(self.n == len(family) or (self.n == math.inf and not any(family)), "n is not the family's size")
-        _require_goals(problem, problem.tree(self.tree), family_goals(family), self.proofs)
+        tree, cases = problem.tree(self.tree), problem.cases(self.tree)
+        for i, label in enumerate(self.labels or ()):
+            require(i == label or is_symmetry(problem, cases, swap(i, label)), f"outcome {i} is not like its label")
+        _require_goals(problem, tree, unlike(family_goals(family), self.labels), self.proofs)
         return Fact(Bounds(self.n), one_family=True)
+
+
+@dataclass(frozen=True)
+class Rotation(Evidence):
+    """A permutation that comes round in m + n turns, of which the m-th to the n-th each meet items 1 and 2."""
+
+    turn: Permutation
+    m: int
+    n: int
+    tree: Cases | None
+    proofs: tuple[Proof, ...]
+    kind = "rotation"
+
+    def check(self, problem: Problem) -> Fact:
+        require(0 < self.m <= self.n, "m must lie between 1 and n")
+        _require_goals(problem, problem.tree(self.tree), rotation_goals(self.turn, self.m, self.n), self.proofs)
+        return Fact(tendency=Bounds(ratio(self.n, self.m)))
 
 
 @dataclass(frozen=True)
@@ -94,7 +147,7 @@ class Closure(Evidence):
     needs_options = False
 
     def check(self, problem: Problem) -> Fact:
-        if problem.space.kind == "reals":
+        if not problem.space.finite:
             _require_goals(problem, space_tree(problem), closure_goals(problem), self.proofs)
         else:
             require(not self.proofs, "a finite space takes no proofs")

@@ -139,9 +139,11 @@ class Orbit(Evidence):
     point: Runs  # it names the orbit, and need not lie in Θ
     count: Count
     packing: Packing | None = None
+    values: Point = ()  # of the free parameters
     kind = "orbit"
 
     def check(self, problem: Problem) -> Fact:
+        problem = problem.at(self.values)
         count = orbits.count(problem, self.point)
         require(count == self.count, "the orbit has another count than the stated one")
         require(count.A, "A wins nowhere on this orbit, so it bounds nothing")

@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterable, Iterator, Mapping
+from typing import cast
 
 from ...errors import InputError
 from ...kernel import linear
@@ -17,7 +18,9 @@ from ...kernel.term import Term, Value, variable
 from ...notation.encoding import compress
 from ...notation.formulas import NOTHING
 from ...notation.names import Names
+from ...notation.numbers import short
 from ...notation.scores import written
+from .inhabitant import instances
 
 _PROBES = 60
 
@@ -70,7 +73,7 @@ def _depth(score: Expression, wanted: Expression) -> int | None:
 
 def _shown(problem: Problem, rule: Score, part: Expression) -> str:
     depth = _depth(rule.first, part) or _depth(rule.second, part) or 0
-    return f"`{written(part, Names(problem.outcomes), depth)}`"
+    return f"`{written(part, Names.of(problem), depth)}`"
 
 
 def _evaluate(rule: Score, arithmetic: Arithmetic, entries: list[Entry], coordinate: object) -> None:
@@ -79,20 +82,21 @@ def _evaluate(rule: Score, arithmetic: Arithmetic, entries: list[Entry], coordin
     evaluation.of(rule.second, "B")
 
 
-def _require_at(problem: Problem, rule: Score, points: Iterable[Point]) -> None:
+def _require_at(problem: Problem, points: Iterable[Point]) -> None:
+    rule = cast(Score, problem.rule)
     for vector in (vector for point in points for _, vector in problem.space.atoms(point)):
         try:
             _evaluate(rule, AT_A_POINT, problem.entries(vector), vector.__getitem__)
         except _Missing as missing:
             what = f"{missing.cause} in {_shown(problem, rule, missing.expression)}"
             what = "a max or min of no options" if missing.expression == NOTHING else what
-            at = Names(problem.outcomes).point(compress(vector))
+            at = Names.of(problem).point(compress(vector)) + "".join(f", {k} = {short(x)}" for k, x in problem.fixed)
             mend = "Guard it, as in `a / b if b != 0 else 0`, or leave θ out of the space."
             raise InputError(f"rule.formula: it has {what}, at θ = {at}. {mend}") from None
 
 
-def _suspects(problem: Problem, rule: Score) -> Iterator[Point]:
-    """A point of each path on which a value is missing. Where the rule is not linear, the path may miss the point."""
+def _suspects(problem: Problem, rule: Score) -> Iterator[Point | None]:
+    """A point of each path on which a value may be missing, where one is found."""
     from ...kernel.region import whole_space
     from .paths import Path, explore
 
@@ -101,18 +105,18 @@ def _suspects(problem: Problem, rule: Score) -> Iterator[Point]:
             self.path = path
 
         def decide(self, value: Term, signs: int) -> bool:
-            return self.path.ask(linear.comparison(dict(value.terms), value.constant, signs))
+            return self.path.ask(linear.asking(value, signs))
 
-    def run(path: Path) -> bool:
+    def run(path: Path) -> list[Point | None]:
         try:
             if path.holds(problem.space.condition):
                 _evaluate(rule, OnPath(path), problem.unknown_entries, variable)
         except _Missing:
-            return True
-        return False
+            return [path.point()]
+        return []
 
     within(problem.d, MAX_TREE_OUTCOMES, "the number of outcomes")
-    return (path.point() for path, missing in explore(run, problem.d, whole_space(problem.space)) if missing)
+    return (point for _, found in explore(run, problem.width, whole_space(problem.space)) for point in found or ())
 
 
 def require_defined(problem: Problem, orbit: Runs | None = None) -> None:
@@ -128,12 +132,14 @@ def require_defined(problem: Problem, orbit: Runs | None = None) -> None:
     try:
         within(problem.d, MAX_OPTIONS, "the number of outcomes")
         with metered():
-            if orbit or space.kind != "reals":
-                return _require_at(problem, rule, space.orbit(expand(orbit)) if orbit else space.members())
-            probes = map(expand, itertools.islice(candidates(problem), _PROBES))
-            _require_at(problem, rule, (p for point in probes for p in (point, point[::-1]) if p in space))
+            if orbit or space.finite:
+                return _require_at(problem, space.orbit(expand(orbit)) if orbit else space.members())
+            for instance in map(problem.at, itertools.islice(instances(space), 6)):
+                probes = map(expand, itertools.islice(candidates(instance), _PROBES))
+                _require_at(instance, (p for point in probes for p in (point, point[::-1]) if p in instance.space))
             suspects = list(itertools.islice(_suspects(problem, rule), _PROBES))
-            _require_at(problem, rule, suspects)
+            for point in filter(None, suspects):
+                _require_at(problem.at(point[problem.d :]), [point[: problem.d]])
     except TooLarge as limit:
         raise TooLarge(f"{_shown(problem, rule, doubtful[0])} may have none, and {limit}") from None
     if suspects:

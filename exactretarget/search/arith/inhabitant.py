@@ -5,12 +5,15 @@ from collections.abc import Iterator
 
 from ...errors import InputError
 from ...kernel import linear
+from ...kernel.group import Point
 from ...kernel.limits import within
-from ...kernel.linear import Junction
+from ...kernel.linear import Condition, Junction
 from ...kernel.numbers import Number, ratio
+from ...kernel.parameters import samples
 from ...kernel.problem import MAX_TREE_OUTCOMES
+from ...kernel.region import whole_space
 from ...kernel.signs import GT, LT
-from ...kernel.space import Runs, Space
+from ...kernel.space import Located, Runs, Space
 from ...notation.encoding import compress
 
 _FEW = 40  # up to this many outcomes, each is a variable of its own
@@ -20,6 +23,22 @@ def boundaries(space: Space) -> set[Number]:
     """The values at which a constraint on one outcome changes."""
     forms = (atom.form for formula in (space.each, space.where) for atom in linear.comparisons(formula))
     return {ratio(-form.constant, form.terms[0][1]) for form in forms if len(form.terms) == 1}
+
+
+def typical(condition: Condition) -> list[Number]:
+    """Values in a parameter's range: the simplest, the ends, and some that are very small or very large."""
+    forms = [atom.form for atom in linear.comparisons(condition) if atom.form.terms]
+    ends = {ratio(-form.constant, form.terms[0][1]) for form in forms}
+    beside = (end + way * step for step in (ratio(1, 100), 100) for end in sorted(ends or [0]) for way in (1, -1))
+    values = dict.fromkeys([*around(ends), *beside, *samples(condition)])
+    return [x for x in values if linear.holds(condition, [x])]
+
+
+def instances(space: Space) -> Iterator[Point]:
+    """Values for the free parameters, simplest first."""
+    choices = [typical(parameter.range) for parameter in space.free]
+    places = itertools.islice(itertools.product(*(range(len(values)) for values in choices)), 10_000)
+    return (tuple(values[k] for values, k in zip(choices, ks, strict=True)) for ks in sorted(places, key=sum))
 
 
 def around(anchors: set[Number]) -> list[Number]:
@@ -58,8 +77,7 @@ def _solved(space: Space) -> Iterator[Runs]:
     else:
         start = {atom.form: LT | GT for atom in linear.comparisons(formula) if space.distinct and atom.form.terms}
     for path, inside in explore(lambda path: path.holds(formula), size, start):
-        if inside:
-            point = path.point()
+        if inside and (point := path.point()):
             yield _fill(space, {i: point[k] for i, k in variables.items()}, point[-1])
     if space.distinct and not exact:
         mend = f"Use strict inequalities, or at most {_FEW} outcomes."
@@ -91,8 +109,21 @@ def _candidates(space: Space) -> Iterator[Runs]:
         yield from (compress(p) for point in space.representatives() for p in space.orbit(point))
 
 
-def inhabitant(space: Space) -> Runs:
-    found = next(filter(space.inhabited_near, _candidates(space)), None)
-    if found is None:
-        raise InputError("space: it is empty: no point meets all of its conditions. Loosen one of them.")
-    return found
+def _possible_values(space: Space) -> Iterator[Point]:
+    """Where `where` ties the parameters to θ, the simple values may all leave the space empty."""
+    from .paths import explore
+
+    yield from itertools.islice(instances(space), 20)
+    if space.free and space.kind != "distribution":
+        within(space.width, MAX_TREE_OUTCOMES, "the number of outcomes in constraints")
+        for path, inside in explore(lambda path: path.holds(space.condition), space.width, whole_space(space)):
+            if inside and (point := path.point()):
+                yield point[space.group.d :]
+
+
+def inhabitant(space: Space) -> Located:
+    for values in _possible_values(space):
+        instance = space.at(values)
+        if found := next(filter(instance.inhabited_near, _candidates(instance)), None):
+            return Located(found, values)
+    raise InputError("space: it is empty: no point meets all of its conditions. Loosen one of them.")

@@ -1,17 +1,21 @@
 """Building a proof by splits: divide R^d until each region is absurd or meets a goal."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from ...kernel.group import Point
 from ...kernel.limits import within
 from ...kernel.linear import Form
-from ...kernel.proof import Absurd, Done, Proof, Split, Step
+from ...kernel.proof import Done, Proof, Split, Step
 from ...kernel.reach import Leaves, Reach
 from ...kernel.region import Region
-from ...kernel.signs import ANY, EQ, GT, LT, SIGN_SETS, sign
-from .simplex import Simplex, Solution
+from ...kernel.signs import ANY, EQ, GT, LT, SIGN_SETS
+from .points import signs_at
+from .simplex import Solution
+from .solver import Refutation, Solver
 
+NO_POINT = "a region that is not piecewise linear would spoil the bound, and was neither reached nor ruled out"
 _MAX_STEPS = 300_000
 _CUT_OFF = {LT: "<|=>", GT: "<=|>", LT | EQ: "<=|>", GT | EQ: "<|=>"}  # the split that isolates these signs
 
@@ -25,8 +29,11 @@ class Obligation:
         """The step that closes a region with these leaves, if any does."""
         raise NotImplementedError
 
-    def visit(self, point: Point, leaves: Leaves) -> None:
-        """A point of an open region, with its exact leaves. The obligation may shrink, or give up by raising."""
+    def visit(self, point: Point | None, leaves: Leaves) -> None:
+        """A point of an open region, with its exact leaves. The obligation may shrink, or give up by raising.
+
+        There is no point where the solver can neither find one nor refute the region.
+        """
         raise NotImplementedError
 
     def wavering(self, leaves: Leaves) -> int:
@@ -42,15 +49,16 @@ class _Open:
 
 
 def at_point(reach: Reach, point: Point) -> Leaves:
-    forms = (image for images in reach.images.values() for image, _ in images)
-    return reach({form: sign(form.at(point)) for form in forms})
+    sign = signs_at(point)
+    return reach({image: sign(image) for images in reach.images.values() for image, _ in images})
 
 
 class Prover:
-    def __init__(self, reach: Reach, d: int, max_steps: int = _MAX_STEPS) -> None:
-        self.reach, self.simplex, self.max_steps = reach, Simplex(d), max_steps
+    def __init__(self, reach: Reach, width: int, max_steps: int = _MAX_STEPS) -> None:
+        self.reach, self.solver, self.max_steps = reach, Solver(width), max_steps
+        self.linear = all(form.linear for form in reach.images)
         self.steps: list[Step] = []
-        self.pending: list[_Open | Step] = []
+        self.pending: list[_Open | list[Step]] = []
 
     def _questions(self, region: Region, leaves: Leaves, wavering: int) -> Counter[tuple[Form, str]]:
         """The splits that would decide some node, with how many wavering elements may reach one."""
@@ -75,14 +83,18 @@ class Prover:
         possible = region.known.get(form, ANY)
         if not possible & signs or not possible & ~signs:
             return False
-        if any(witness.sign(form) & signs for witness in reversed(region.witnesses[-12:])):
+        if form.linear and any(witness.sign(form) & signs for witness in reversed(region.witnesses[-12:])):
             return False
-        found = self.simplex.solve({**region.rows, form: possible & signs})
-        if isinstance(found, Solution):
-            region.witnesses.append(found)
+        known = {**region.known, form: possible & signs}
+        found = self.solver.solve(known, {**region.rows, form: possible & signs})
+        if not isinstance(found, Refutation):
+            region.witnesses += filter(None, [found.solution])
             return False
         self.steps.append(Split(_CUT_OFF[signs], form))
-        (self.steps if signs & LT else self.pending).append(Absurd(tuple(found)))
+        if signs & LT:
+            self.steps += found.steps(known)
+        else:
+            self.pending.append(list(found.steps(known)))
         region.known[form] = possible & ~signs
         if form in region.rows:
             region.rows[form] = possible & ~signs
@@ -101,43 +113,36 @@ class Prover:
             if signs := region.known.get(form, ANY) & SIGN_SETS[part]:
                 self.pending.append(_Open({**region.known, form: signs}, {**region.rows, form: signs}))
 
-    def _work(self, region: _Open, obligation: Obligation) -> Step | None:
-        """Close the region and return the closing step, or split it."""
+    def _work(self, region: _Open, obligation: Obligation) -> Iterable[Step]:
+        """Close the region and return the closing steps, or split it."""
         leaves = self.reach(region.known)
         if step := obligation.done(leaves):
-            return step
-        solution = self.simplex.solve(region.rows)
-        if not isinstance(solution, Solution):
-            return Absurd(tuple(solution))
-        region.witnesses.append(solution)
-        broken = (f for f, signs in region.rows.items() if signs == LT | GT and solution.sign(f) == EQ)
-        zero = next(broken, None)
-        point = (
-            self.simplex.coordinates(solution.values(region.rows)) if zero is None else self.simplex.point(region.rows)
-        )
-        if point is None and zero is not None:
-            # Only "not zero" rows empty this region, so one of them is zero all over it.
-            for form in [f for f, signs in region.rows.items() if signs == LT | GT]:
-                if not any(isinstance(self.simplex.solve({**region.rows, form: s}), Solution) for s in (LT, GT)):
-                    zero = form
-            self._split(region, zero, "<|=|>")
-            return None
-        obligation.visit(point or (), at_point(self.reach, point or ()))
+            return [step]
+        found = self.solver.solve(region.known, region.rows)
+        if isinstance(found, Refutation):
+            return found.steps(region.known)
+        region.witnesses += filter(None, [found.solution])
+        if self.linear and (point := found.point):  # other points are dear, and wait until all is decided
+            obligation.visit(point, at_point(self.reach, point))
         scores = self._questions(region.known, leaves, obligation.wavering(leaves))
         if obligation.prune and self._prune(region, {form for form, _ in scores}):
             leaves = self.reach(region.known)
             scores = self._questions(region.known, leaves, obligation.wavering(leaves))
+        if not scores and not obligation.done(leaves):
+            found = self.solver.solve(region.known, region.rows, thorough=True)
+            if isinstance(found, Refutation):
+                return found.steps(region.known)
+            obligation.visit(found.point, leaves)
         if step := obligation.done(leaves):
-            return step
+            return [step]
         self._split(region, *max(scores, key=scores.__getitem__))
-        return None
+        return []
 
     def prove(self, start: Region, obligation: Obligation) -> Proof:
         self.pending.append(_Open(dict(start), dict(start)))
         while self.pending:
             within(len(self.steps), self.max_steps, "the number of steps in a proof")
             item = self.pending.pop()
-            step = self._work(item, obligation) if isinstance(item, _Open) else item
-            if step:
-                self.steps.append(step)
+            closing = self._work(item, obligation) if isinstance(item, _Open) else item
+            self.steps += closing
         return tuple(self.steps)

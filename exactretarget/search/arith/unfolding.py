@@ -5,11 +5,11 @@ from collections.abc import Callable
 
 from ...kernel.answers import Answers, Unanswered
 from ...kernel.limits import TooLarge, metered, within
-from ...kernel.linear import Comparison, form_of
+from ...kernel.linear import Comparison, asking
 from ...kernel.problem import MAX_TREE_OUTCOMES, Problem
 from ...kernel.rules import Function, Score
-from ...kernel.signs import EQ, GT, LT, flipped
-from ...kernel.term import Node, Value, nodes_of, variable
+from ...kernel.signs import EQ, GT, LT
+from ...kernel.term import Node, nodes_of, variable
 from ...kernel.tree import Cases, Tree
 from ...supply.cases import levels, unfold
 
@@ -17,11 +17,6 @@ _MAX_PATHS = 60_000
 _ALLOWANCE = 80_000_000
 _DESCENTS = 12
 Step = Callable[[Answers], Comparison | str]
-
-
-def asking(value: Value, signs: int) -> Comparison:
-    form, negated = form_of(value)
-    return Comparison(form, flipped(signs) if negated else signs)
 
 
 def _about_maxima(answers: Answers, stuck: Unanswered) -> Comparison | None:
@@ -95,8 +90,6 @@ def supplied_tree(problem: Problem) -> Cases | None:
     if isinstance(problem.rule, Function):
         return None
     cases = unfolded(problem)
-    if not all(question.comparison.form.linear for question in cases.questions):
-        raise TooLarge("the rule is not piecewise linear")
     problem._trees[cases] = problem.guarded(cases.tree)
     return cases
 

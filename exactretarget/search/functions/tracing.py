@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from ...kernel.group import Point
-from ...kernel.limits import within
+from ...kernel.limits import TooLarge, within
 from ...kernel.problem import MAX_TREE_OUTCOMES
 from ...kernel.region import whole_space
 from ...kernel.tree import Branch, Cases
@@ -12,22 +12,30 @@ from ...supply.cases import Questions
 from ...trace.caller import Caller, WatchMore
 from ..arith.paths import Diverged, Path, explore
 
+_PATHS_AFTER_A_SORT = 30
+
 
 def _leaves(caller: Caller, order: int = 0, against: Cases | None = None) -> Iterator[tuple[Path, str | None]]:
     """Each path with its verdict, or None outside Θ. It "differs" where `against` has another."""
-    space, d = caller.problem.space, caller.problem.d
-    within(d, MAX_TREE_OUTCOMES, "the number of outcomes for a decision tree")
+    space = caller.problem.space
+    within(space.group.d, MAX_TREE_OUTCOMES, "the number of outcomes for a decision tree")
 
     def run(path: Path) -> str | None:
-        verdict = caller.on_path(path.ask, path.points, order) if path.holds(space.condition) else None
+        verdict = caller.on_path(path, order) if path.holds(space.condition) else None
         if against and verdict and against.follow(path.ask) != verdict:
+            if path.point() is None:
+                raise TooLarge("a path on which the function may do otherwise was neither reached nor ruled out")
             return "differs"
         return verdict
 
     try:
-        yield from explore(run, d, whole_space(space))
+        for number, leaf in enumerate(explore(run, space.width, whole_space(space))):
+            if number == _PATHS_AFTER_A_SORT:
+                caller.sort_by_forks()
+            yield leaf
     except Diverged:
         raise caller.unsteady(None) from None
+    caller.require_replayed()
 
 
 def trace(caller: Caller) -> Cases:

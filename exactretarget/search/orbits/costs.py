@@ -4,15 +4,18 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import lru_cache
 
 from ...kernel.arithmetic import AT_A_POINT
 from ...kernel.group import multinomial
 from ...kernel.limits import MAX_WORK, TooLarge, metered
 from ...kernel.numbers import Extended
 from ...kernel.problem import Problem
-from ...kernel.rules import ByUtility
+from ...kernel.rules import ByUtility, Function
 from ...kernel.score import Entry
 from ...kernel.space import Runs, tally
+from ...kernel.term import Value, nodes_of
+from ...kernel.tree import Cases
 from ..symmetry.groups import Words
 
 _measured: dict[tuple[ByUtility, int], int] = {}
@@ -29,7 +32,17 @@ def _of_rule(rule: ByUtility, entries: int) -> int:
     return 10 + entries + _measured[rule, few] * entries // few
 
 
+@lru_cache(maxsize=8)
+def _of_tree(cases: Cases) -> int:
+    """Of the nodes on its first path. An exponential or a logarithm needs an enclosure."""
+    asked: list[Value] = []
+    cases.follow(lambda comparison: asked.append(comparison.form.value) is None)  # type: ignore[func-returns-value]
+    return sum(150 if node.kind in ("exp", "log") else 15 * len(node.arguments) for node in nodes_of(asked))
+
+
 def of_verdict(problem: Problem) -> int:
+    if isinstance(problem.rule, Function) and isinstance(problem.rule.seen, Cases):
+        return 10 + problem.d + _of_tree(problem.rule.seen)
     if not isinstance(problem.rule, ByUtility):
         return 10 + problem.d
     terms = sum(len(o.vector) for o in problem.options) // 4

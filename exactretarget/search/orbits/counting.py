@@ -1,9 +1,9 @@
 """Counting one orbit for `orbit`. No certificate is written, so any exact method will do."""
 
-import dataclasses
 from collections import Counter
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
+from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
 
@@ -15,7 +15,9 @@ from ...kernel.group import Group, Point, multinomial
 from ...kernel.limits import MAX_LISTED, Refused, TooLarge, metered, within
 from ...kernel.numbers import Number
 from ...kernel.orbits import Count
+from ...kernel.parameters import samples
 from ...kernel.problem import Problem
+from ...kernel.rules import Function
 from ...kernel.space import Runs, expand, tally
 from ...kernel.tree import Tree
 from ...notation import mixtures
@@ -83,6 +85,13 @@ class OrbitCounter:
         """With an MDP's options listed, unless there are too many and policy iteration can do without."""
         require_rule(source)
         problem = source.problem()
+        if free := problem.space.free:
+            names = ", ".join(p.name for p in free)
+            near_one = (min(samples(p.range, 1), key=lambda x: max(x - 1, 1 - x)) for p in free)
+            flags = " ".join(f"--set parameters.{p.name}={x}" for p, x in zip(free, near_one, strict=True))
+            raise InputError(
+                f"parameters: an orbit has one value of each, but {names} can vary. Give values, as in {flags}"
+            )
         if problem.mdp:
             from ..mdp import loops
 
@@ -116,19 +125,21 @@ class OrbitCounter:
         return at or compress(space.seed)
 
     def _tree(self, size: int) -> Tree | None:
-        """The rule's tree behind `where`, unless making it would cost more than deciding every point."""
-        problem = self.problem
+        """The rule's tree behind `where`, if it is linear and costs less to make than deciding every point."""
+        from ..arith.unfolding import linear_tree
+
+        problem = replace(self.problem, space=replace(self.problem.space, kind="reals"))  # or the orbit would be listed
         try:
             if self.source.function is None:
-                from ..arith.unfolding import linear_tree
-
                 return linear_tree(problem, size)
             if size <= MAX_LISTED:
                 return None
             from ..functions.tracing import trace
 
-            reals = dataclasses.replace(problem, space=dataclasses.replace(problem.space, kind="reals"))
-            return problem.guarded(trace(Caller(reals, self.source.function)).tree)
+            cases = trace(Caller(problem, self.source.function))
+            if all(question.comparison.form.linear for question in cases.questions):
+                return problem.guarded(cases.tree)
+            return linear_tree(replace(problem, rule=Function("", cases, inexact=False)), size)
         except (Refused, InputError):
             return None
 

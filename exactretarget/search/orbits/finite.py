@@ -4,13 +4,14 @@ from ...kernel import orbits
 from ...kernel.evidence.cover import Cover, Orbits
 from ...kernel.group import Permutation, Point
 from ...kernel.limits import metered, within
+from ...kernel.rules import Function
 from ...kernel.space import expand
 from ...supply import orbits as supplied
 from ..ledger import ALLOWANCE, Ledger
 from . import costs, probes
 from .packing import offer_bound, offer_count, pack, select
 
-_PROBE_POINTS = 5_000
+_PROBE_WORK = 1_000_000
 
 
 def census(ledger: Ledger) -> None:
@@ -55,12 +56,25 @@ def offer_packings(ledger: Ledger, packed: list[tuple[Point, list[Permutation]]]
 
 def pack_probes(ledger: Ledger) -> None:
     """The count of an orbit can allow more images than fit."""
-    problem, left = ledger.problem, _PROBE_POINTS
+    problem, left = ledger.problem, _PROBE_WORK
     for runs in ledger.samples:
         if ledger.degree.lower >= ledger.wanted_degree or problem.d > probes.LISTED_OUTCOMES:
             return
         size = costs.size(runs, ledger.words)
-        if size <= min(left, 720):
-            left -= size
+        if size <= 720 and (cost := size * (100 + costs.of_verdict(problem))) <= left:
+            left -= cost
             point = expand(runs)
             offer_bound(ledger, point, pack(ledger, *orbits.sides(problem, point), ledger.wanted_degree))
+
+
+def observed(ledger: Ledger) -> None:
+    """The orbits on which a function was run, where it could not be traced."""
+    problem, done = ledger.problem, set[Point]()
+    seen = problem.rule.seen if isinstance(problem.rule, Function) else None
+    for point, winner in seen.items() if isinstance(seen, dict) else ():
+        if winner == "A" and point not in done:
+            values = point[problem.d :]
+            X, Y = orbits.sides(problem.at(values), point[: problem.d])
+            done.update(p + values for p in X)
+            offer_count(ledger, point)
+            offer_bound(ledger, point, pack(ledger, X, Y, ledger.wanted_degree))

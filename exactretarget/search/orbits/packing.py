@@ -143,9 +143,11 @@ def pack(ledger: Ledger, X: Set[Point], Y: Set[Point], n: Extended) -> Packed:
 
 
 def offer_count(ledger: Ledger, point: Point, bound: Packing | None = None) -> None:
+    """The point ends with the values of the free parameters."""
+    ledger, runs = ledger.at(point[ledger.problem.d :]), compress(point[: ledger.problem.d])
     with metered(ALLOWANCE):
-        count = orbits.count(ledger.problem, compress(point))
-    ledger.offer(Orbit(compress(point), count, bound))
+        count = orbits.count(ledger.problem, runs)
+    ledger.offer(Orbit(runs, count, bound))
 
 
 def offer_bound(ledger: Ledger, point: Point, packed: Packed) -> None:

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 
 from ...kernel.evidence.cover import Cover, Regions, chosen, cone
 from ...kernel.group import Permutation, Point
+from ...kernel.limits import TooLarge
 from ...kernel.numbers import Extended, common_denominator, ratio
 from ...kernel.proof import Done, Proof
 from ...kernel.reach import Leaves, Reach
-from ..arith.prover import Obligation, Prover, at_point
+from ..arith.prover import NO_POINT, Obligation, Prover, at_point
 from ..ledger import Ledger
 from ..orbits.packing import offer_bound, offer_count, pack, quick_pack
 
@@ -39,7 +40,7 @@ class _OnOrbits(Obligation):
 
     def prove(self) -> Proof:
         problem = self.ledger.problem
-        return Prover(self.reach, problem.d).prove(cone(problem, self.elements), self)
+        return Prover(self.reach, problem.width).prove(cone(problem, self.elements), self)
 
     def wavering(self, leaves: Leaves) -> int:
         others = leaves["tie"] | leaves["outside"]
@@ -47,16 +48,22 @@ class _OnOrbits(Obligation):
 
     def plain(self, point: Point, leaves: Leaves) -> Point:
         def alike(candidate: Point) -> bool:
-            if self.ledger.problem.space.distinct and len(set(candidate)) < len(candidate):
+            if self.ledger.problem.space.distinct and len(set(candidate[:d])) < d:
                 return False
-            found = at_point(self.reach, candidate)
+            try:
+                found = at_point(self.reach, candidate)
+            except TooLarge:
+                return False
             return (found["A"], found["B"]) == (leaves["A"], leaves["B"])
 
-        return next(filter(alike, _plainer(point)), point)
+        d = self.ledger.problem.d
+        return next(filter(alike, (plainer + point[d:] for plainer in _plainer(point[:d]))), point)
 
-    def count(self, point: Point, leaves: Leaves) -> Extended:
+    def count(self, point: Point | None, leaves: Leaves) -> Extended:
         found = ratio(leaves["B"].bit_count(), leaves["A"].bit_count()) if leaves["A"] else math.inf
-        if found < self.ledger.tendency.upper:
+        if point is None:
+            self.ledger.note(f"{self.ledger.stage}: {NO_POINT}")
+        elif found < self.ledger.tendency.upper:
             offer_count(self.ledger, self.plain(point, leaves))
         return found
 
@@ -66,7 +73,7 @@ class _Counting(_OnOrbits):
         x, y = leaves["A"].bit_count(), self.reach.surely_b(leaves).bit_count()
         return Done() if not x or ratio(y, x) >= self.n else None
 
-    def visit(self, point: Point, leaves: Leaves) -> None:
+    def visit(self, point: Point | None, leaves: Leaves) -> None:
         self.n = min(self.n, self.count(point, leaves))
         if self.n <= self.ledger.tendency.lower:
             raise _Met
@@ -94,17 +101,18 @@ class _Packing(_OnOrbits):
             self.families.append(family)
         return Done(self.families.index(family))
 
-    def visit(self, point: Point, leaves: Leaves) -> None:
+    def visit(self, point: Point | None, leaves: Leaves) -> None:
         self.count(point, leaves)
         if not leaves["A"]:
             return
         family = self._family(leaves)
         if family is None:
-            point = self.plain(point, leaves)
+            values = self.plain(point, leaves) if point else self.elements[0]
             sides = (chosen(self.elements, leaves[side]) for side in "AB")
-            X, Y = ({tuple([point[int(i)] for i in p]) for p in side} for side in sides)
+            X, Y = ({tuple([values[int(i)] for i in p]) for p in side} for side in sides)
             packing = pack(self.ledger, X, Y, self.n)
-            offer_bound(self.ledger, point, packing)
+            if point:
+                offer_bound(self.ledger, values, packing)
             family = packing.family
         self.ledger.remember(family)
         self.n = min(self.n, len(family))

@@ -2,27 +2,32 @@
 
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
+from contextlib import suppress
+from functools import cached_property
 
 from ...kernel import orbits
 from ...kernel.evidence import family as goals
-from ...kernel.evidence.family import Family, Goal
-from ...kernel.group import Permutation, Point
-from ...kernel.limits import TooLarge
+from ...kernel.evidence.family import Family, Goal, Rotation
+from ...kernel.group import Permutation, Point, permutation, swap
+from ...kernel.limits import TooLarge, metered
+from ...kernel.numbers import ratio
 from ...kernel.problem import Problem
 from ...kernel.proof import Done, Proof
 from ...kernel.reach import Leaves
 from ...kernel.region import whole_space
 from ...kernel.space import expand
-from ...kernel.tree import Tree
+from ...kernel.tree import Cases, Tree
 from ...notation import encoding
-from ..arith.prover import Obligation, Prover
+from ..arith.prover import NO_POINT, Obligation, Prover
 from ..ledger import Ledger
 from ..orbits import costs
 from ..orbits.packing import offer_count
 from ..symmetry.groups import from_element
 
 _STEPS_FOR_A_GUESS = 5_000
+_SETBACKS = 2
+_WORK_FOR_SYMMETRY = 2_000_000
 _ALL_ELEMENTS_UP_TO = 6
 
 
@@ -38,7 +43,9 @@ class _AtTwoPoints(Obligation):
     def done(self, leaves: Leaves) -> Done | None:
         return Done() if self.goal.met(leaves) else None
 
-    def visit(self, point: Point, leaves: Leaves) -> None:
+    def visit(self, point: Point | None, leaves: Leaves) -> None:
+        if point is None:
+            raise TooLarge(NO_POINT)
         if not self.goal.met(leaves):
             raise Fails(point)
 
@@ -53,7 +60,7 @@ class _AtTwoPoints(Obligation):
 
 def prove_goal(problem: Problem, tree: Tree, goal: Goal, *max_steps: int) -> Proof:
     """Or raise a Fails."""
-    prover = Prover(goal.reach(tree, problem.d), problem.d, *max_steps)
+    prover = Prover(goal.reach(tree, problem.d), problem.width, *max_steps)
     return prover.prove(whole_space(problem.space), _AtTwoPoints(goal))
 
 
@@ -65,8 +72,9 @@ def never_wins(ledger: Ledger) -> None:
     try:
         proof = prove_goal(problem, problem.tree(ledger.cases), Goal("", Permutation(), goals.retargeted))
     except Fails as found:
-        ledger.samples.append(encoding.compress(found.point))
-        if costs.of_orbit(problem, ledger.samples[-1], ledger.words) < 5_000_000:
+        instance, runs = ledger.at(found.point[problem.d :]), encoding.compress(found.point[: problem.d])
+        instance.samples.append(runs)
+        if costs.of_orbit(instance.problem, runs, ledger.words) < 5_000_000:
             offer_count(ledger, found.point)
     else:
         ledger.offer(Family(math.inf, ledger.words.family([Permutation()]), ledger.cases, (proof,)))
@@ -74,10 +82,11 @@ def never_wins(ledger: Ledger) -> None:
 
 def winning_points(ledger: Ledger) -> list[Point]:
     """Some points where A wins, which rule most guesses out at once."""
-    problem, found = ledger.problem, list[Point]()
-    for runs in ledger.samples:
-        if len(found) < 200 and problem.d <= 7:
-            found += sorted(orbits.sides(problem, expand(runs))[0])[:40]
+    found: list[Point] = []
+    for values, instance in ledger.instances.items() if ledger.problem.d <= 7 else ():
+        for runs in instance.samples:
+            if len(found) < 200:
+                found += [p + values for p in sorted(orbits.sides(instance.problem, expand(runs))[0])[:40]]
     return found
 
 
@@ -88,50 +97,90 @@ def guesses(ledger: Ledger) -> Iterator[Permutation]:
         yield from sorted(map(from_element, group.elements()), key=len)
 
 
+def labels(problem: Problem, cases: Cases) -> tuple[int, ...]:
+    """For each outcome, the first whose swap with it plainly changes neither Θ nor the tree's leaf."""
+    found: list[int] = []
+    with metered(_WORK_FOR_SYMMETRY), suppress(TooLarge):
+        for i in range(problem.d):
+            alike = (j for j in sorted(set(found), reverse=True)[:4] if goals.is_symmetry(problem, cases, swap(i, j)))
+            found.append(next(alike, i))
+    return (*found, *range(len(found), problem.d))
+
+
 class Guesser:
     def __init__(self, ledger: Ledger) -> None:
-        self.problem = ledger.problem
+        self.ledger, self.problem = ledger, ledger.problem
         self.tree = self.problem.tree(ledger.cases)
         self.points = winning_points(ledger)
-        self.proofs: dict[tuple[object, frozenset[tuple[int, int]]], Proof | None] = {}
+        self.proofs: dict[Hashable, tuple[Goal, Proof | None]] = {}
+        self.setbacks = 0  # guesses that were neither proved nor refuted
 
-    def _leaf(self, point: Point) -> str:
-        return self.problem.verdict(point) if point in self.problem.space else "outside"
+    @cached_property
+    def labels(self) -> tuple[int, ...]:
+        return labels(self.problem, self.problem.cases(self.ledger.cases))
 
     def plausible(self, goal: Goal) -> bool:
-        images = map(self._leaf, map(goal.phi.action(self.problem.d), reversed(self.points)))
-        return all(v == "B" if goal.met is goals.retargeted else v != "A" for v in images)
+        images = map(self.problem.leaf, map(goal.phi.action(self.problem.width), reversed(self.points)))
+        with suppress(TooLarge):
+            return all(v == "B" if goal.met is goals.retargeted else v != "A" for v in images)
+        return True
 
-    def proof(self, goal: Goal) -> Proof | None:
-        key = goal.met, frozenset(goal.phi.items())
-        if key not in self.proofs:
-            self.proofs[key] = None
-            try:
-                self.proofs[key] = prove_goal(self.problem, self.tree, goal, _STEPS_FOR_A_GUESS)
-            except Fails as found:
-                self.points.append(found.point)
-            except TooLarge:
-                pass
-        return self.proofs[key]
+    def _proof(self, goal: Goal) -> Proof | None:
+        try:
+            return prove_goal(self.problem, self.tree, goal, _STEPS_FOR_A_GUESS)
+        except Fails as found:
+            self.points.append(found.point)
+        except TooLarge as limit:
+            self.ledger.note(f"{self.ledger.stage}: {limit}")
+            self.setbacks += 1
+        return None
+
+    def holds(self, goal: Goal) -> bool:
+        """It, or a goal that is like it."""
+        if (kind := goal.up_to(self.labels)) not in self.proofs:
+            self.proofs[kind] = goal, self._proof(goal)
+        return self.proofs[kind][1] is not None
+
+    def proof(self, goal: Goal) -> Proof:
+        like, proof = self.proofs.get(goal.up_to(self.labels), (None, None))
+        return proof if proof and like and like.phi == goal.phi else prove_goal(self.problem, self.tree, goal)
 
     def joins(self, family: list[Permutation], phi: Permutation) -> bool:
         new = [
             Goal("", phi, goals.retargeted),
             *(Goal("", psi.then(phi.inverse()), goals.disjoint) for psi in family),
         ]
-        return all(map(self.plausible, new)) and all(map(self.proof, new))
+        return all(map(self.plausible, new)) and all(map(self.holds, new))
 
 
-def one_family(ledger: Ledger) -> None:
+def one_family(ledger: Ledger, hinted: bool = False) -> None:
+    """`hinted` tries only the family that worked last."""
     if ledger.degree.lower >= ledger.wanted_degree:
         return
     guesser, family = Guesser(ledger), list[Permutation]()
-    for phi in guesses(ledger):
+    for phi in itertools.chain(*ledger.hints[:1]) if hinted else guesses(ledger):
         if phi not in family and guesser.joins(family, phi):
             family.append(phi)
-            if len(family) >= ledger.wanted_degree:
-                break
+        if len(family) >= ledger.wanted_degree or guesser.setbacks >= _SETBACKS:
+            break
     ledger.remember(family)
     if len(family) > ledger.degree.lower:
-        proofs = tuple(guesser.proof(goal) or () for goal in goals.family_goals(family))
-        ledger.offer(Family(len(family), ledger.words.family(family), ledger.cases, proofs))
+        proofs = tuple(map(guesser.proof, goals.unlike(goals.family_goals(family), guesser.labels)))
+        ledger.offer(Family(len(family), ledger.words.family(family), ledger.cases, proofs, guesser.labels))
+
+
+def rotation(ledger: Ledger) -> None:
+    """Turn the options of A and B round in a circle, if they are alike and share no outcome."""
+    problem = ledger.problem
+    a, b = ([o for o in problem.listed if o.side == side] for side in "AB")
+    if not 0 < len(a) <= len(b) or not ledger.tendency.lower < min(ratio(len(b), len(a)), ledger.wanted_tendency):
+        return
+    columns = [[i for i, _ in sorted(o.vector, key=lambda term: term[1])] for o in a + b]
+    outcomes = list(itertools.chain(*columns))
+    if ratio(len(b), len(a)) > ledger.tendency.upper or len(set(outcomes)) != len(columns) * max(map(len, columns)):
+        return
+    turn = permutation(zip(outcomes, outcomes[len(columns[0]) :] + columns[0], strict=True))
+    guesser, wanted = Guesser(ledger), list(goals.rotation_goals(turn, len(a), len(b)))
+    if turn in ledger.words and all(map(guesser.plausible, wanted)) and all(map(guesser.holds, wanted)):
+        proofs = tuple(map(guesser.proof, wanted))
+        ledger.offer(Rotation(ledger.words.element(turn), len(a), len(b), ledger.cases, proofs))

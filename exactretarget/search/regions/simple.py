@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Callable, Iterable
 
 from ...kernel.evidence import family as goals
-from ...kernel.evidence.counterexample import Counterexample, favours
+from ...kernel.evidence.counterexample import Counterexample
 from ...kernel.evidence.family import Closure, Family
 from ...kernel.group import Permutation, Point
 from ...kernel.limits import TooLarge
@@ -22,7 +22,7 @@ def closure(ledger: Ledger) -> None:
     proofs: list[Proof] = []
     for goal in goals.closure_goals(problem):
         try:
-            if space.kind == "reals":
+            if not space.finite:
                 proofs.append(prove_goal(problem, goals.space_tree(problem), goal))
                 continue
             act = goal.phi.action(problem.d)
@@ -43,8 +43,8 @@ def _refine(ledger: Ledger, points: list[Point], prove: Callable[[Permutation], 
         yield from map(from_element, problem.group.elements())
 
     for phi in itertools.chain(guesses(ledger), everything()):
-        act = phi.action(problem.d)
-        failing = (p for p in itertools.chain(used, points) if not favours(problem, act(p), "B"))
+        act = phi.action(problem.width)
+        failing = (p for p in itertools.chain(used, points) if problem.leaf(act(p)) != "B")
         try:
             if (point := next(failing, None)) is None:
                 prove(phi)
@@ -59,7 +59,7 @@ def one_permutation(ledger: Ledger) -> None:
     problem = ledger.problem
     if ledger.verdict() != "undecided" or any(fact.one_family for fact in ledger.facts):
         return
-    if problem.space.kind != "reals":
+    if problem.space.finite:
         points = [p for p in problem.space.members() if problem.verdict(p) == "A"]
         _refine(ledger, points, lambda phi: offer_packings(ledger, [((), [phi])]))
         return

@@ -2,13 +2,14 @@
 
 import itertools
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import replace
 
 from ...kernel import linear
 from ...kernel.group import Permutation
 from ...kernel.linear import Vector
 from ...kernel.numbers import Number
-from ...kernel.options import A, B, multiset
-from ...kernel.rules import ByUtility
+from ...kernel.options import A, B, Option, multiset
+from ...kernel.rules import ByUtility, Function
 from ...kernel.signs import flipped
 from ..ledger import Ledger
 from .domination import kept_sides, offer_family
@@ -30,10 +31,14 @@ def inside(part: Multiset, whole: Multiset) -> bool:
     return all(weight <= whole.get(key, 0) for key, weight in part.items())
 
 
+def _negated(vector: Vector) -> Vector:
+    return tuple((i, -c) for i, c in vector)
+
+
 class _Finder:
-    def __init__(self, ledger: Ledger, kept: Sequence[str]) -> None:
+    def __init__(self, ledger: Ledger, options: Sequence[Option], kept: Sequence[str]) -> None:
         self.ledger, self.space = ledger, ledger.problem.space
-        self.a, self.b, self.kept = (multiset(ledger.problem.listed, sides) for sides in (A, B, kept))
+        self.a, self.b, self.kept = (multiset(options, sides) for sides in (A, B, kept))
         self.named = ledger.problem.rule.outcomes if isinstance(ledger.problem.rule, ByUtility) else frozenset()
 
     def valid(self, phi: Permutation) -> bool:
@@ -49,9 +54,11 @@ class _Finder:
     def backtracker(self) -> Backtracker:
         constraints: dict[tuple[Vector, Hashable], Number] = {}
         for atom in linear.comparisons(self.space.where):
-            terms, constant = atom.form
-            constraints[terms, (constant, atom.signs)] = 1
-            constraints[tuple((i, -c) for i, c in terms), (-constant, flipped(atom.signs))] = 1
+            d = self.space.group.d
+            terms = tuple(term for term in atom.form.terms if term[0] < d)
+            constant, free = atom.form.constant, atom.form.terms[len(terms) :]
+            constraints[terms, (constant, free, atom.signs)] = 1
+            constraints[_negated(terms), (-constant, _negated(free), flipped(atom.signs))] = 1
         found = Backtracker(demands(self.a, self.b), _STEPS + 50 * len(self.b))  # type: ignore[arg-type]
         found.add(demands(self.kept, self.kept) + demands(constraints, constraints))  # type: ignore[arg-type]
         return found
@@ -101,7 +108,10 @@ def copies(ledger: Ledger) -> None:
         return
     for kept in kept_sides(problem):
         if ledger.degree.lower < ledger.wanted_degree:
-            family = _Finder(ledger, kept).best()
+            family = _Finder(ledger, problem.listed, kept).best()
             ledger.remember(family)
             if isinstance(problem.rule, ByUtility) and len(family) > ledger.degree.lower:
                 offer_family(ledger, family)
+    if isinstance(problem.rule, Function) and not ledger.hints:  # it may read only which outcomes an option has
+        supports = [replace(o, vector=tuple((i, 1) for i, _ in o.vector)) for o in problem.listed]
+        ledger.remember(_Finder(ledger, supports, ()).best())

@@ -1,0 +1,39 @@
+"""--rule and --set: how a command changes a problem file as it reads it."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from ..api.problem import Problem, load
+from ..errors import InputError
+from ..formats.overrides import read_overrides
+from ..formats.rules import rule_name
+
+if TYPE_CHECKING:
+    from ..search.functions.rule_file import RuleFile
+
+Rule = Annotated[str | None, Option(metavar="NAME|FILE.py:FUNCTION", help="Use this built-in rule, or this function.")]
+Set = Annotated[
+    list[str] | None,
+    Option("--set", metavar="KEY=VALUE", help="Replace one dotted key of the problem file, such as parameters.T=1."),
+]
+
+
+class Loader:
+    def __init__(self, rule: str | None, overrides: list[str] | None) -> None:
+        self.overrides = read_overrides(overrides or [])
+        self.name: str | None = None
+        self.function: RuleFile | None = None
+        if rule is not None and (":" in rule or rule.endswith(".py")):
+            from ..search.functions import rule_file
+
+            self.function = rule_file.RuleFile(rule)
+        elif rule is not None:
+            try:
+                self.name = rule_name(rule)
+            except InputError as error:
+                raise InputError(f"--rule: {error} Or name a file and a function, as in rules.py:reluctant.") from None
+
+    def __call__(self, path: str | Path) -> Problem:
+        return load(path, rule=self.function or self.name, set=self.overrides)
