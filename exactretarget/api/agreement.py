@@ -5,23 +5,31 @@ from typing import Any
 
 from ..errors import InvalidCertificate
 from ..formats.problems import Source
+from ..kernel.check import Checked
 from ..kernel.decode import problem as decode
+from ..kernel.evidence.comparison import reads_only_the_best
+from ..kernel.limits import TooLarge
 from ..kernel.options import Option
 from ..kernel.problem import Problem
 from ..kernel.rules import Function
 
 
-def _options(source: Source, expected: Problem, found: Problem) -> Sequence[Option]:
-    """An MDP's are derived only if the certificate lists them, for the sake of their weights and marks."""
-    if found.mdp is None or found.unlisted or found.mdp != expected.mdp:
+def _options(source: Source, expected: Problem, found: Problem, used: bool) -> Sequence[Option]:
+    """An MDP's are derived only for the sake of their weights and marks, which are 1 and 0 where there is no list."""
+    weighted = source.names_options and not reads_only_the_best(expected)
+    if found.mdp is None or (found.unlisted and not (weighted and used)) or found.mdp != expected.mdp:
         return expected.options
     from ..formats.mdp.options import with_options
 
-    return decode.options(with_options(source, expected).document["options"], expected.d)
+    try:
+        return decode.options(with_options(source, expected).document["options"], expected.d)
+    except TooLarge as limit:
+        raise InvalidCertificate(f"the certificate is not shown to be about this problem's options: {limit}") from None
 
 
-def require_same_problem(found: Problem, source: Source) -> None:
+def require_same_problem(checked: Checked, source: Source) -> None:
     """Titles and a function's name may differ."""
+    found = checked.problem
     expected = source.problem()
     functions = isinstance(found.rule, Function) and isinstance(expected.rule, Function)
     listing = tuple if functions else frozenset  # only a function can see the order
@@ -30,7 +38,7 @@ def require_same_problem(found: Problem, source: Source) -> None:
         "parameters differ": (found.space.free, dict(found.fixed)) == (expected.space.free, dict(expected.fixed)),
         "rule differs": functions or found.rule == expected.rule,
         "MDP differs": found.mdp == expected.mdp,
-        "options differ": listing(found.options) == listing(_options(source, expected, found)),
+        "options differ": listing(found.options) == listing(_options(source, expected, found, bool(checked.evidence))),
         "group differs": found.group == expected.group,
         "space differs": found.space == expected.space,
     }

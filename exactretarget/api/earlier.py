@@ -43,7 +43,7 @@ class Earlier:
     def is_about(self, source: Source) -> bool:
         """As far as can be told before a function has been run."""
         try:
-            require_same_problem(self.checked.problem, source)
+            require_same_problem(self.checked, source)
         except (InvalidCertificate, Refused):
             return False
         return True
@@ -72,7 +72,7 @@ class Earlier:
             written: Any = current(parse(self.data))
             problem, document = old, written["problem"] | {"title": new.title}
         earlier = _carried(list(zip(self.checked.evidence, self.checked.facts, strict=True)), old, problem)
-        ledger = Ledger(problem, attempt.question)
+        ledger = Ledger(problem, attempt.question, trial=attempt.trial)
         ledger.accepted = [*earlier, *_carried(list(attempt.pieces), new, problem)]
         alone = combine([fact for _, fact in attempt.pieces]), attempt.verdict
         if (combine(ledger.facts), ledger.verdict()) == alone:

@@ -19,7 +19,7 @@ from ..notation.encoding import compress
 from ..notation.numbers import read_positive
 from .agreement import require_same_function, require_same_problem
 from .problem import Function, Problem, load
-from .results import Certificate, Orbit, Result
+from .results import Certificate, Orbit, Result, Witnesses
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -69,6 +69,7 @@ def conclude(problem: Problem, attempt: "Attempt") -> Result:
     result = Result(checked, Certificate(written), assumptions(checked.problem))
     result.certificate._inputs = problem._inputs
     result.notes = list(notes)
+    result.witnesses = Witnesses(checked, attempt.trial) if attempt.trial else None
     return result
 
 
@@ -118,7 +119,7 @@ def check(
     except Invalid as refusal:
         raise InvalidCertificate(str(refusal)) from None
     if expected is not None:
-        require_same_problem(checked.problem, expected)
+        require_same_problem(checked, expected)
         rule = rule or expected.function
     assumed = assumptions(checked.problem) if rule is None else require_same_function(checked.problem, rule)
     return Result(checked, certificate, assumed)

@@ -44,6 +44,7 @@ class Problem:
     `rule` is one of `exactretarget.rules`, or a function f(X, u). `space` may also be sympy relations, and
     `group` a sympy `PermutationGroup`. In `mdp`, "transitions" may be a networkx graph or a Gymnasium environment.
     `parameters` gives each name a number, or a range such as "T > 0" over which the result is to hold.
+    `witnesses` are permutations to try first, as cycles such as "(a b)" or as sympy `Permutation`s.
     """
 
     def __init__(
@@ -60,6 +61,7 @@ class Problem:
         space: Any = None,
         group: Any = None,
         mdp: Any = None,
+        witnesses: Iterable[Any] | None = None,
         title: str | None = None,
     ) -> None:
         given = {key: value for key, value in locals().items() if key != "self" and value is not None}

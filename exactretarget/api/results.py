@@ -6,7 +6,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-from ..exports.report import explain, orbit_table, support
+from ..exports.report import explain, orbit_table, support, witnesses
 from ..formats import files
 from ..kernel.check import Checked
 from ..kernel.evidence.fact import Bounds
@@ -14,6 +14,7 @@ from ..kernel.limits import MAX_COORDINATES
 from ..kernel.orbits import Count
 from ..notation import ranges
 from ..notation.numbers import exact
+from ..notation.witnesses import Trial
 
 
 class Certificate:
@@ -29,6 +30,33 @@ class Certificate:
     def save(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
         """Without `force`, only exactretarget's own untouched output is replaced."""
         files.write(Path(path), self._data, self._inputs, force)
+
+
+class Witnesses:
+    """What became of a problem's own `witnesses`. `hold` is True, False, or None where neither was shown.
+
+    If they fail, `item` is that of Definition 3.5, and `which` numbers the permutations at fault from 1: two for
+    item 3, and otherwise one. For each of those, `theta` has a point where A wins, at the values in `parameters`.
+    In a space of distributions, a point is a list of (weight, vector) pairs.
+    """
+
+    def __init__(self, checked: Checked, trial: Trial) -> None:
+        problem, failure = checked.problem, trial.failure
+        self.hold: bool | None = witnesses.hold(checked, trial)
+        self.reason: str = " ".join(witnesses.sentences(checked, trial))
+        self.item: int | None = failure.item if failure else None
+        self.which: list[int] = list(failure.numbers) if failure else []
+        self.theta: list[Any] = [point[: problem.d] for point in failure.points] if failure else []
+        if problem.space.kind == "distribution":
+            self.theta = list(map(problem.space.atoms, self.theta))
+        names, values = (p.name for p in problem.space.free), failure.points[0][problem.d :] if failure else ()
+        self.parameters: dict[str, int | Fraction] = dict(zip(names, values, strict=False))
+
+    def __bool__(self) -> bool:
+        raise TypeError("witnesses are neither true nor false. Test result.witnesses.hold.")
+
+    def __repr__(self) -> str:
+        return f"<Witnesses: {self.reason}>"
 
 
 class Result:
@@ -54,6 +82,7 @@ class Result:
             dict(zip((p.name for p in free), orbit.values, strict=True)) for orbit in support.tight(checked) if free
         ]
         self.notes: list[str] = []  # why the search left bounds apart
+        self.witnesses: Witnesses | None = None  # from `certify`, if the problem gives some
         self.certificate = certificate
 
     @property
@@ -79,8 +108,12 @@ class Result:
     def __bool__(self) -> bool:
         raise TypeError('a Result is neither true nor false. Test its verdict, as in result.verdict == "proved".')
 
+    @property
+    def _on_witnesses(self) -> str:
+        return "" if self.witnesses is None else self.witnesses.reason
+
     def _report(self) -> explain.Report:
-        return explain.report(self._checked, self.assumptions, self.notes)
+        return explain.report(self._checked, self.assumptions, self.notes, witnesses=self._on_witnesses)
 
     def __str__(self) -> str:
         return self._report().text()
@@ -88,7 +121,7 @@ class Result:
     def _repr_html_(self) -> str:
         from ..exports.html import document as html
 
-        return html.fragment(self._checked, self.assumptions)
+        return html.fragment(self._checked, self.assumptions, self._on_witnesses)
 
     def __repr__(self) -> str:
         degree, tendency = map(explain.between, (self.degree, self.tendency))

@@ -4,16 +4,16 @@ import json
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from rich.console import Console
 from rich.padding import Padding
 from rich.table import Column, Table
 from rich.text import Text
 
-from ..api.results import Orbit, Result
+from ..api.results import Orbit, Result, Witnesses
 from ..exports.report.explain import Report, between
-from ..exports.report.statement import plural
+from ..exports.report.words import plural
 from ..notation import encoding
 from ..notation.encoding import Json
 from ..notation.names import visible
@@ -55,6 +55,19 @@ def complain(message: str) -> None:
     remark(f"error: {message}")
 
 
+def _witnesses(found: Witnesses) -> Json:
+    def point(theta: Sequence[Any]) -> list[Any]:
+        return [{"weight": exact(x[0]), "point": point(x[1])} if isinstance(x, tuple) else exact(x) for x in theta]
+
+    failure = {
+        "item": found.item,
+        "which": found.which,
+        "theta": list(map(point, found.theta)),
+        "parameters": {name: exact(x) for name, x in found.parameters.items()},
+    }
+    return {"hold": found.hold, **(failure if found.item else {}), "reason": found.reason}
+
+
 def result_fields(result: Result) -> Json:
     parameters = {
         "parameters": {name: x if isinstance(x, str) else exact(x) for name, x in result.parameters.items()},
@@ -69,6 +82,7 @@ def result_fields(result: Result) -> Json:
         "assumptions": result.assumptions,
         "distributions": result.distributions,
         **(parameters if result.parameters else {}),
+        **({} if result.witnesses is None else {"witnesses": _witnesses(result.witnesses)}),
     }
 
 

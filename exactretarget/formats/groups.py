@@ -1,4 +1,4 @@
-"""The [group] table: generators in cycle notation, or from sympy."""
+"""The [group] table and `witnesses`: permutations in cycle notation, or from sympy."""
 
 import re
 from collections.abc import Mapping
@@ -54,3 +54,12 @@ def read_group(value: Any, names: Names) -> list[list[list[int]]]:
             value = values.needed(values.table(value, ["generators"]), "generators", '["(a b)"]')
     with place("group.generators"):
         return [cycles(_generator(g, names)) for g in values.sequence(getattr(value, "generators", value))]
+
+
+def read_witnesses(value: Any, names: Names) -> tuple[Permutation, ...]:
+    with place("witnesses"):
+        if isinstance(value, str) or hasattr(value, "array_form"):
+            raise InputError('found one permutation, expected a list of them. Put it in brackets: ["(a b)"].')
+        if not (family := tuple(_generator(phi, names) for phi in values.sequence(value))):
+            raise InputError('the list is empty. Name a permutation, such as "(a b)", or remove the key.')
+        return family

@@ -8,6 +8,7 @@ from typing import Any
 
 from ..errors import InputError, place, quoted
 from ..kernel.decode import problem as decode
+from ..kernel.group import Permutation
 from ..kernel.limits import Refused, metered
 from ..kernel.problem import Problem
 from ..notation import encoding
@@ -15,7 +16,7 @@ from ..notation.encoding import Json
 from ..notation.names import Names
 from ..notation.numbers import NotANumber, exact
 from . import sizes, values
-from .groups import read_group
+from .groups import read_group, read_witnesses
 from .mdp.keys import read_mdp
 from .options import read_options
 from .parameters import Parameters, read_parameters
@@ -36,6 +37,7 @@ KEYS = (
     "space",
     "group",
     "mdp",
+    "witnesses",
 )
 
 
@@ -49,6 +51,12 @@ class Source:
     # These may name an MDP's options, so they wait until those are derived.
     rule: WrittenRule
     multiplicity: object
+    witnesses: tuple[Permutation, ...] = ()  # to try first; they are no part of the problem that a certificate holds
+
+    @property
+    def names_options(self) -> bool:
+        """Whether weights or marks are given to options by name."""
+        return bool(self.multiplicity) or self.rule.extra is not None
 
     def problem(self) -> Problem:
         try:
@@ -99,12 +107,12 @@ def _source(data: Mapping[str, Any], parameters: Parameters, folder: Path) -> So
     title = data.get("title", "")
     if not isinstance(title, str):
         raise InputError(f"title: found {quoted(title)}, expected text in quotes.")
-    if "mdp" in data:
-        names, mdp = read_mdp(data, parameters)
-    else:
-        outcomes, mdp = values.needed(data, "outcomes", '["ghost", "apple", "cherry"]'), None
+    names = None
+    if "mdp" not in data or "outcomes" in data:
+        outcomes = values.needed(data, "outcomes", '["ghost", "apple", "cherry"]')
         with place("outcomes"):
             names = _read_outcomes(outcomes, parameters)
+    names, mdp = (names, None) if names and "mdp" not in data else read_mdp(data, parameters, names)
     parameters.require_unlike(names, data["options"] if isinstance(data.get("options"), Mapping) else ())
     names = Names(names.outcomes, list(parameters.free))
     function = data["rule"] if callable(data.get("rule")) else None
@@ -137,9 +145,18 @@ def _source(data: Mapping[str, Any], parameters: Parameters, folder: Path) -> So
         "parameters": parameters.document(),
         "options": list(map(encoding.option, options)),
         "rule": rule.document,
-        "space": read_space(data.get("space", {}), names, parameters, rows),
+        "space": read_space(data.get("space", {}), names, parameters, rows, bool(mdp)),
         "group": read_group(data["group"], names) if "group" in data else None,
         "mdp": mdp,
         "policies": [],
     }
-    return Source(document, function, tuple(tables), rule, data.get("multiplicity", {}))
+    witnesses = read_witnesses(data["witnesses"], names) if "witnesses" in data else ()
+    source = Source(document, function, tuple(tables), rule, data.get("multiplicity", {}), witnesses)
+    if mdp and isinstance(mdp.get("discount"), int) and (function or source.names_options):
+        mend = "Give the discount one value, or use a rule and keys that name no option."
+        raise InputError(f"mdp.discount: it is free, so the options have no names, which this problem needs. {mend}")
+    if mdp and mdp["optimal"]:
+        from .mdp.training import with_policies
+
+        mdp["optimal"] = with_policies(source.problem())
+    return source

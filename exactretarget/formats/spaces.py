@@ -68,12 +68,18 @@ def _finite(kind: str, value: object, d: int) -> Json:
     return {"points": list(map(encoding.point, sorted(points)))}
 
 
-def read_space(value: Any, names: Names, parameters: Parameters, rows: Sequence[Point] | None = None) -> Json:
+def read_space(
+    value: Any, names: Names, parameters: Parameters, rows: Sequence[Point] | None = None, mdp: bool = False
+) -> Json:
     """`rows` are a table rule's points. Anything but a table of keys stands for `where`."""
     with place("space"):
-        data = values.table(value, ["each", "where", "distinct", *FINITE]) if isinstance(value, Mapping) else {}
+        data = (
+            values.table(value, ["each", "where", "distinct", "optimal", *FINITE]) if isinstance(value, Mapping) else {}
+        )
         if not isinstance(value, Mapping):
             data["where"] = value
+        if "optimal" in data and not mdp:
+            raise InputError("optimal names the actions of an MDP, and there is no [mdp]. Remove it.")
         kinds = [kind for kind in FINITE if kind in data]
         if kinds and rows is not None:
             raise InputError(f"a table's rows are its space, so {kinds[0]!r} has no use. Remove it.")

@@ -19,6 +19,8 @@ def space_to_sympy(problem: Problem) -> Any:
     space = problem.space
     if space.kind == "distribution" or problem.d > _MAX_OUTCOMES:
         raise InputError(f"only a space of points in up to {_MAX_OUTCOMES:,} outcomes has a sympy form.")
+    if space.unwritten:
+        raise InputError("space.optimal: the policies behind it are not listed, so the space has no sympy form.")
     coordinates = [sympy.Symbol(Names.of(problem).outcome(i)) for i in range(problem.width)]
     symbols = coordinates[: problem.d]
 

@@ -100,7 +100,9 @@ class Answers(Arithmetic):
 
     def _of_form(self, form: Form) -> int:
         signs = self._region.get(form) or evident(form)
-        for i, j in self._pairs.get(form, ()):
+        if len(pairs := self._pairs.get(form, ())) > 1:
+            tick(len(pairs) // 2)
+        for i, j in pairs:
             if self._at_least[j] >> i & 1:
                 signs &= GT if self._above[j] >> i & 1 else EQ | GT
             if self._at_least[i] >> j & 1:
@@ -109,6 +111,7 @@ class Answers(Arithmetic):
 
     def ranks(self) -> dict[Value, int] | None:
         """Numbers in the order of the ranked values, if all of that order is known."""
+        tick(len(self._above) ** 2 // 8)
         ranks = [-above.bit_count() for above in self._above]
         at_least = (sum(1 << j for j, other in enumerate(ranks) if other >= rank) for rank in ranks)
         above = (sum(1 << j for j, other in enumerate(ranks) if other > rank) for rank in ranks)

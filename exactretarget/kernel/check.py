@@ -33,6 +33,7 @@ class Checked(Certificate):
 def establish(problem: Problem, evidence: Evidence) -> Fact:
     with at(evidence.kind):
         require(not (evidence.needs_options and problem.unlisted), "the MDP's options must be listed")
+        require(not (evidence.needs_space and problem.space.unwritten), "the policies that bound Θ must be listed")
         return evidence.check(problem)
 
 
@@ -64,8 +65,10 @@ def decide(problem: Problem, claim: str, n: Extended, facts: Sequence[Fact]) -> 
 def check(certificate: Certificate) -> Checked:
     problem, inhabitant = certificate.problem, certificate.inhabitant
     if certificate.evidence or inhabitant:
-        inside = inhabitant and problem.at(inhabitant.values).space.inhabited_near(inhabitant.runs)
-        require(inside, "the inhabitant is not in the space")
+        require(
+            inhabitant and problem.at(inhabitant.values).inhabited_near(inhabitant.runs),
+            "the inhabitant is not in the space",
+        )
     facts = tuple(establish(problem, evidence) for evidence in certificate.evidence)
     degree, tendency = combine(facts)
     verdict = decide(problem, certificate.claim, certificate.n, facts)

@@ -19,6 +19,15 @@ def ratio(numerator: Number, denominator: Number) -> Number:
     return simplest(Fraction(numerator, denominator))
 
 
+def plus(x: Number, y: Number) -> Number:
+    """One step of a sum whose denominator may grow without bound."""
+    result = x + y
+    if isinstance(result, Fraction):
+        within(result.denominator.bit_length() // 4, 4 * MAX_DIGITS, "the number of digits in a sum")
+        weigh(result.denominator.bit_length() // 2)
+    return result
+
+
 def common_denominator(values: Iterable[Number]) -> int:
     result = 1
     for value in values:

@@ -13,16 +13,17 @@ from .linear import Comparison
 from .mdp import Mdp
 from .numbers import Number
 from .options import Cell, Option, find_cells
-from .parameters import samples, signs_of
+from .parameters import fixing, samples, signs_of
 from .rules import Bandit, ByUtility, Coordinate, Function, Rule, Score, Table
 from .score import Entry
 from .shape import Shape
 from .signs import ANY, EQ, added, multiplied, sign
-from .space import Space
+from .space import Runs, Space, expand
 from .term import Term, Value, combination, nodes_of, substitution, variable
 from .tree import Builder, Cases, Tree
 
 MAX_TREE_OUTCOMES = 256
+_INSTANCES = 16  # kept at a time, since each may be as large as the problem
 
 
 @dataclass(frozen=True)
@@ -60,10 +61,28 @@ class Problem:
         if not (values or self.space.free):
             return self
         if values not in self._instances:
+            if len(self._instances) >= _INSTANCES:
+                self._instances.clear()
+            tick(len(self.fixed) // 16)
             space, names = self.space.at(values), (parameter.name for parameter in self.space.free)
             fixed = (*self.fixed, *zip(names, values, strict=True))
-            self._instances[values] = replace(self, rule=self.rule.at(self.d, values), space=space, fixed=fixed)
+            rule, mdp = self.rule.at(self.d, values), self.mdp
+            if mdp and mdp.discounts:
+                mdp = replace(mdp, discount=fixing(self.d, values)(mdp.discount), discounts=None)
+            self._instances[values] = replace(self, rule=rule, space=space, mdp=mdp, fixed=fixed)
         return self._instances[values]
+
+    def inhabited_near(self, runs: Runs) -> bool:
+        """Where Θ is not written out, the point must pay the same for ever, so that every action is optimal."""
+        if self.mdp is None or not self.space.unwritten:
+            return self.space.inhabited_near(runs)
+        if (point := expand(runs)) not in self.space:
+            return False
+        mdp = self.mdp
+        states = mdp.reach(*(mdp.part(s) for s, _ in mdp.optimal))
+        ended = [0] * any(not mdp.actions[s] for s in states)
+        rewards = (mdp.rewards(vector) for _, vector in self.space.atoms(point))
+        return all(len({*map(each.__getitem__, states), *ended}) == 1 for each in rewards)
 
     def leaf(self, point: Point) -> str:
         """Who wins, or "outside". The point ends with the values of the free parameters."""
@@ -79,7 +98,7 @@ class Problem:
     @property
     def symmetric(self) -> bool:
         """Whether outcomes in one cell are interchangeable for the rule, the space and the group."""
-        return isinstance(self.rule, ByUtility) and self.group.full and self.space.filtered
+        return isinstance(self.rule, ByUtility) and self.group.full and self.space.filtered and not self.space.unwritten
 
     @cached_property
     def cells(self) -> Sequence[Cell]:

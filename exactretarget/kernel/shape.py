@@ -22,6 +22,8 @@ class Change:
     inside: Callable[[str, str], bool]  # whether this set of the first lies in that set of the second
     around: Callable[[str, str], bool]  # whether it holds that set
     keeps: Callable[[int], bool]  # whether this outcome has the same coordinate in both
+    below: Callable[[str, str], bool] = lambda s, t: False  # like `inside`, but the utilities may rise
+    reached: Callable[[str, str, int], bool] = lambda s, t, side: False  # whether the second's extreme is as extreme
 
     def of_sets(self, first: str, second: str) -> int:
         return _nested(self.inside(first, second), self.around(first, second))
@@ -90,24 +92,28 @@ class Shape:
                 return x
         return ANY
 
-    def change(self, first: Expression, second: Expression, setting: Change) -> int:
-        """EQ, RISES, FALLS or ANY: the signs of the second's value minus the first's, each in its own setting."""
+    def change(self, first: Expression, second: Expression, setting: Change, visited: tuple[int, ...] = ()) -> int:
+        """EQ, RISES, FALLS or ANY: the signs of the second's value minus the first's, each in its own setting.
+
+        `visited` is the change in the utility that each reduction around them is visiting, innermost first.
+        """
         tick(5)
         operation = first.operation
         if (operation, len(first.operands)) != (second.operation, len(second.operands)):
-            return self._unalike(first, second, setting)
-        changes = [self.change(x, y, setting) for x, y in zip(first.operands, second.operands, strict=True)]
+            return self._unalike(first, second, setting, visited)
+        if operation in REDUCTIONS:
+            return self._reduced(first, second, setting, visited)
+        changes = [self.change(x, y, setting, visited) for x, y in zip(first.operands, second.operands, strict=True)]
         x, y, z = [*changes, EQ, EQ, EQ][:3]
         before, after = ([self.signs(operand) for operand in e.operands] for e in (first, second))
         if operation == "number":
             return sign(second.detail - first.detail) | EQ
-        if operation in REDUCTIONS:  # its body changes, and one set may have options that the other lacks
-            each = before[0] | after[0] if operation == "sum" else EXTREMES[operation]
-            return added(x, multiplied(setting.of_sets(first.detail, second.detail), each))
         if operation == "compare" and x == y == EQ:
             return _nested(among(first.detail, second.detail), among(second.detail, first.detail))
         if first.detail != second.detail or (operation == "outcome" and not setting.keeps(first.detail)):
             return ANY
+        if operation == "utility" and first.detail < len(visited):
+            return visited[int(first.detail)]
         if all(change == EQ for change in changes):
             return EQ
         match operation:
@@ -132,14 +138,25 @@ class Shape:
                 return added(y | z, multiplied(turning, added(before[1], flipped(before[2]))))
         return ANY
 
-    def _unalike(self, first: Expression, second: Expression, setting: Change) -> int:
+    def _reduced(self, first: Expression, second: Expression, setting: Change, visited: tuple[int, ...]) -> int:
+        """Its body changes, and one set may have options that the other lacks."""
+        (before,), (after,), names = first.operands, second.operands, (first.detail, second.detail)
+        side, sets, utility = EXTREMES.get(first.operation), setting.of_sets(*names), EQ
+        if sets == ANY and side and before == after == UTILITY and setting.reached(*names, side):
+            return side | EQ
+        if sets == ANY and setting.below(*names):
+            sets = utility = RISES
+        each = side or self.signs(before) | self.signs(after)
+        return added(self.change(before, after, setting, (utility, *visited)), multiplied(sets, each))
+
+    def _unalike(self, first: Expression, second: Expression, setting: Change, visited: tuple[int, ...]) -> int:
         """One may be the other with something added or taken away."""
         for longer, turn in ((second, GT), (first, LT)):
             if longer.operation in ("+", "-"):
                 main, extra = longer.operands
                 pair = (first, main) if longer is second else (main, second)
                 more = multiplied(self.signs(extra), turn if longer.operation == "+" else flipped(turn))
-                return added(self.change(*pair, setting), more) | EQ
+                return added(self.change(*pair, setting, visited), more) | EQ
         return added(self.signs(second), flipped(self.signs(first))) | EQ
 
     def same_order(self, first: Expression, second: Expression) -> tuple[Expression, Expression]:

@@ -58,6 +58,7 @@ class Space:
     points: tuple[Point, ...] = ()  # an orbit's seed, the listed points, or a distribution's atoms
     weights: tuple[Number, ...] = ()
     free: tuple[Parameter, ...] = ()  # `where` may read these. Whatever looks at single points needs `at` first.
+    unwritten: frozenset[int] = frozenset()  # Θ has a further condition on these outcomes, which its MDP states
 
     @property
     def width(self) -> int:
@@ -68,7 +69,7 @@ class Space:
         require(len(values) == len(self.free), "there must be one value for each free parameter")
         allowed = (linear.holds(p.range, [value]) for p, value in zip(self.free, values, strict=True))
         require(all(allowed), "a value lies outside its parameter's range")
-        tick(10 * self.cost)
+        tick(10 * self.cost + len(self.grid) + self._each_cost + sum(linear.size(p.range) for p in self.free))
         return replace(self, where=linear.substituted(self.where, fixing(self.group.d, values)), free=())
 
     @property
@@ -184,6 +185,8 @@ class Space:
     def kept_by(self, phi: Permutation) -> bool:
         """True only if φ, an element of G, maps Θ into Θ. False may just mean that it is not evident."""
         tick(self.cost * 20)
+        if not self.unwritten.isdisjoint(phi):
+            return False
         if self.kind == "points":
             tick(len(self.points) * self.group.d)
             listed = set(self.points) if self.free else self._listed
@@ -193,7 +196,7 @@ class Space:
         return linear.unordered(linear.renamed(self.where, phi)) == linear.unordered(self.where)
 
     def evidently_closed(self) -> bool:
-        if self.where == linear.TRUE and self.kind != "points":
+        if self.where == linear.TRUE and self.kind != "points" and not self.unwritten:
             return True
         if self.group.d > MAX_LISTED:
             return False

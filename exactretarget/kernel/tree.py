@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from .limits import tick
+from .limits import MAX_LISTED, tick, within
 from .linear import Comparison, Condition, Form
 from .signs import ANY, SIGNS, sign
 
@@ -57,11 +57,13 @@ class Tree:
 
     def kept_by(self, phi: Callable[[int], int]) -> bool:
         """Whether renaming the outcomes changes no leaf, whatever signs the forms have."""
+        tick(sum(10 + 2 * len(fork.form.terms) for fork in self.forks))
         images = {form: form.renamed(phi) for form in dict.fromkeys(fork.form for fork in self.forks)}
         pending: list[tuple[Branch, Branch, dict[Form, int]]] = [(self.root, self.root, {})]
         while pending:
             first, second, known = pending.pop()
             tick(3 + len(known) // 8)
+            within(len(pending) * len(known), 4 * MAX_LISTED, "the size of the open goals")
             if isinstance(first, int):
                 (form, branches), negated = self.forks[first], False
             elif isinstance(second, int):

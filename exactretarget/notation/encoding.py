@@ -10,6 +10,7 @@ from ..kernel.evidence.fact import Bounds
 from ..kernel.linear import Comparison, Condition, Form, Vector
 from ..kernel.numbers import Number
 from ..kernel.options import Option
+from ..kernel.policies import Visits
 from ..kernel.proof import Absurd, Axiom, Proof, Split, Step
 from ..kernel.rules import Score
 from ..kernel.score import Expression
@@ -64,6 +65,11 @@ def option(o: Option) -> Json:
     return {"name": o.name, "vector": vector(o.vector), **labels}
 
 
+def visits(given: Iterable[Visits], options: Iterable[Option] = ()) -> list[Any]:
+    numbers = {o.vector: k for k, o in enumerate(options)}
+    return [[numbers[v] if v in numbers else vector(v), None if w is None else vector(w)] for v, w in given]
+
+
 def expression(value: Expression) -> object:
     if value.operation == "number":
         return exact(value.detail)
@@ -77,7 +83,7 @@ def score(value: Score) -> Json:
     return {"kind": "score", "A": expression(value.first), "B": expression(value.second)}
 
 
-class _Tables:
+class Tables:
     """The nodes and forms that a tree or a proof names by number."""
 
     def __init__(self, d: int) -> None:
@@ -92,6 +98,9 @@ class _Tables:
                 self._numbers[node] = self.d + len(self.nodes) - 1
         return self._numbered(as_term(value))
 
+    def masses(self, value: Iterable[tuple[int, Value]]) -> list[Any]:
+        return [[i, self.term(c) if isinstance(c, Term) else exact(c)] for i, c in value]
+
     def _numbered(self, term: Term) -> list[Any]:
         terms = sorted((v if isinstance(v, int) else self._numbers[v], c) for v, c in term.terms)
         return [vector(tuple(terms)), exact(term.constant)]
@@ -104,13 +113,13 @@ class _Tables:
 
 
 def cases(value: Cases, d: int) -> Json:
-    tables = _Tables(d)
+    tables = Tables(d)
     questions = [[_SIGNS[asked.signs], tables.form(asked.form), yes, no] for asked, yes, no in value.questions]
     return {"nodes": tables.nodes, "forms": tables.forms, "questions": questions, "root": value.root}
 
 
 def proof(value: Proof, d: int) -> Json:
-    tables = _Tables(d)
+    tables = Tables(d)
 
     def written(step: Step) -> list[Any]:
         if isinstance(step, Split):

@@ -2,12 +2,14 @@
 
 from typing import Any
 
+from ..kernel.evidence.bellman import Bellman
 from ..kernel.evidence.counterexample import Counterexample
 from ..kernel.evidence.cover import Cover, Orbits
 from ..kernel.evidence.domination import Blocks, Domination
 from ..kernel.evidence.fact import Evidence
 from ..kernel.evidence.family import Closure, Family, Rotation
 from ..kernel.evidence.fractional import Fractional
+from ..kernel.evidence.known import Witness
 from ..kernel.evidence.orbit import Colour, Orbit, Packing, Pick
 from ..kernel.group import Element, Permutation, cycles
 from ..kernel.linear import Vector
@@ -48,18 +50,32 @@ def _packing(packing: Packing) -> Json:
     }
 
 
+def _domination(evidence: Domination, tables: encoding.Tables) -> Json:
+    def policy(witness: Witness) -> Json:
+        visits, excess = tables.masses(witness.visits.visits), _vector(witness.visits.excess)
+        return {"start": witness.start, "actions": list(map(list, witness.actions)), "visits": visits, "excess": excess}
+
+    family, witnesses = evidence.family, evidence.witnesses
+    return {
+        "n": exact(evidence.n),
+        "family": {"pairs": list(map(list, family.pairs))} if isinstance(family, Blocks) else _family(family),
+        "mixtures": [
+            [tables.masses(x), [[exact(w), y if isinstance(y, int) else _vector(y)] for w, y in parts]]
+            for x, parts in evidence.mixtures
+        ],
+        "witnesses": witnesses
+        and {
+            "nodes": tables.nodes,
+            "policies": list(map(policy, witnesses.policies)),
+            "embeddings": [[s, t, list(map(list, pairs))] for s, t, pairs in witnesses.embeddings],
+        },
+    }
+
+
 def _fields(evidence: Evidence, d: int) -> Json:
     match evidence:
-        case Domination(n, family, mixtures, witnesses):
-            return {
-                "n": exact(n),
-                "family": {"pairs": list(map(list, family.pairs))} if isinstance(family, Blocks) else _family(family),
-                "mixtures": [[_vector(x), [[exact(w), _vector(y)] for w, y in parts]] for x, parts in mixtures],
-                "witnesses": [
-                    {"actions": list(map(list, w.actions)), "option": _vector(w.option), "excess": _vector(w.excess)}
-                    for w in witnesses
-                ],
-            }
+        case Domination():
+            return _domination(evidence, encoding.Tables(d))
         case Fractional(swaps):
             return {"swaps": _family(swaps)}
         case Family(n, family, tree, proofs, labels):
@@ -80,11 +96,22 @@ def _fields(evidence: Evidence, d: int) -> Json:
             else:
                 by_piece = {"tree": _tree(pieces.tree, d), "proof": encoding.proof(pieces.proof, d)}
             return {"n": exact(n), "families": list(map(_family, families)), "pieces": by_piece}
-        case Orbit(point, count, packing, values):
+        case Orbit(point, count, packing, values, listing):
             return {
                 "point": encoding.located(point, values),
                 "count": list(map(exact, count)),
                 "packing": packing and _packing(packing),
+                "listing": listing
+                and {
+                    "options": list(map(encoding.option, listing[0])),
+                    "policies": encoding.visits(listing[1], listing[0]),
+                },
+            }
+        case Bellman(points, count, values):
+            return {
+                "points": [[encoding.runs(p), exact(tilt), list(map(_vector, xs))] for p, tilt, xs in points],
+                "count": list(map(exact, count)),
+                "values": list(map(exact, values)),
             }
         case Closure(proofs):
             return {"proofs": [encoding.proof(proof, d) for proof in proofs]}

@@ -27,12 +27,15 @@ def _avoiding(loops: list[str], transitions: Keys) -> Keys:
 def d_12(audit: Audit) -> None:
     keys = _avoiding(["empty"], _CASE_STUDY)
     result = audit.certify("case-study", keys)
-    audit.test(result.tendency.lower >= 3, INSTANCES, f"The case study, one loop against three, has {figures(result)}.")
+    shown = result.degree.lower >= 3 and result.distributions
+    audit.test(
+        shown, INSTANCES, f"The case study, one loop against three, has {figures(result)}, for distributions too."
+    )
     result = audit.certify("doors", _avoiding(["a", "b"], _DOORS), n=2)
     audit.test(
         proved(result), INSTANCES, f"Two loops against four, behind doors that stick: n = 2 is {result.verdict}."
     )
-    # The certificates cite the corollary itself, so its conclusion is also counted from the policies.
+    # The certificates rest on a lemma that contains the corollary, so its conclusion is also counted from the policies.
     counted = orbit(Problem(**keys), range(8))
     audit.test(counted.B >= 3 * counted.A, EXACT, f"The case study's orbit of (0, …, 7) counts {count(counted)}.")
 
@@ -42,5 +45,4 @@ D_12 = Claim(
     "If k one-state loops and nk others can each be reached with probability 1, average-optimal policies avoid the "
     "k with tendency n.",
     d_12,
-    remark="The paper states it for distributions over rewards; the certificates cover single reward functions.",
 )

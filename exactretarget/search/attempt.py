@@ -14,6 +14,7 @@ from ..notation import encoding
 from ..notation.encoding import Json
 from ..notation.evidence import encoded
 from ..notation.numbers import exact
+from ..notation.witnesses import Trial
 from .ledger import Accepted, Question
 
 
@@ -27,6 +28,7 @@ class Attempt:
     verdict: str
     notes: tuple[str, ...]  # why bounds that do not meet were left so
     interrupted: bool
+    trial: Trial | None = None  # of the user's own permutations
 
     def _written(self) -> bytes:
         degree, tendency = combine([fact for _, fact in self.pieces])

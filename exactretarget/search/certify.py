@@ -1,17 +1,24 @@
 """From a problem and a question to the evidence for a certificate, within a time limit."""
 
+import time
+
 from ..errors import InputError
 from ..formats import sizes
 from ..formats.problems import Source
 from ..kernel.evidence.orbit import Orbit
 from ..kernel.limits import TooLarge
 from ..kernel.space import Located
+from ..notation.witnesses import Trial
 from .arith.definedness import require_defined
 from .arith.inhabitant import inhabitant
 from .attempt import Attempt
-from .deadline import OutOfTime, run_for
+from .deadline import Deadline, OutOfTime
 from .ledger import Ledger, Progress, Question, Settled
 from .strategy import search
+from .witnesses import require_in_group, try_witnesses
+
+_ONCE_REFUTED = 0.25  # of the time limit, for the bounds to meet
+_FOR_WITNESSES = 0.5  # of the time that is left
 
 
 def require_rule(source: Source) -> None:
@@ -22,22 +29,33 @@ def require_rule(source: Source) -> None:
 def certify(source: Source, question: Question, timeout: float, progress: Progress | None = None) -> Attempt:
     require_rule(source)
     sizes.require_certifiable(source.document)
-    ledger, point, interrupted = Ledger(source.problem(), question, progress), None, False
+    trial = Trial(source.witnesses) if source.witnesses else None
+    ledger, point, interrupted = Ledger(source.problem(), question, progress, trial), None, False
+    end = time.monotonic() + timeout
+
+    def witnesses_then_search() -> None:
+        try_witnesses(ledger, (end - time.monotonic()) * _FOR_WITNESSES)
+        search(ledger)
 
     def work() -> None:
         nonlocal source, point
         try:
+            require_in_group(ledger)
             ledger.begin("looking for a point of the space")
-            point = inhabitant(ledger.problem.space)
+            point = inhabitant(ledger.problem)
             if mdp := ledger.problem.mdp:
-                from .mdp import loops
+                from .mdp import listing, values
 
-                ledger.begin("looking for loops")
-                loops.require_selected(mdp)
-                loops.dominate(ledger, mdp)
                 ledger.begin("listing the MDP's options")
-                source, ledger.problem = loops.listed(source, ledger.problem)
-                ledger.notes.clear()
+                source, ledger.problem = listing.listed_if_few(source, ledger.problem)
+                if ledger.problem.unlisted:
+                    values.require_selected(ledger.problem.at(point.values).mdp or mdp)
+                    require_defined(ledger.problem)
+                    witnesses_then_search()
+                    if mdp.discounts:
+                        return
+                    ledger.begin("listing the MDP's options")
+                    source, ledger.problem = listing.listed(source, ledger.problem)
             if source.function:
                 from .functions.observation import observe
 
@@ -49,7 +67,7 @@ def certify(source: Source, question: Question, timeout: float, progress: Progre
             else:
                 ledger.begin("showing that the formula has a value everywhere")
                 require_defined(ledger.problem)
-            search(ledger)
+            witnesses_then_search()
         except Settled:
             ledger.notes.clear()
             if (
@@ -68,12 +86,20 @@ def certify(source: Source, question: Question, timeout: float, progress: Progre
             )
             confirm(ledger.problem, source.function, list(counted), timeout)
 
+    deadline = Deadline(timeout)
+    ledger.refuted = lambda: deadline.shorten(timeout * _ONCE_REFUTED)
     try:
-        run_for(timeout, work)
+        deadline.run(work)
     except OutOfTime:
-        ledger.note(f"{ledger.stage}: the time limit of {timeout:g} s ran out")
+        ran_out = (
+            "the claim is refuted, and the time for exact bounds"
+            if deadline.shortened
+            else f"the time limit of {timeout:g} s"
+        )
+        ledger.note(f"{ledger.stage}: {ran_out} ran out")
     except KeyboardInterrupt:
         ledger.note(f"{ledger.stage}: interrupted")
         interrupted = True
     pieces, notes = tuple(ledger.needed()), tuple(ledger.notes)
-    return Attempt(question, source.document, ledger.problem.width, point, pieces, ledger.verdict(), notes, interrupted)
+    width, verdict = ledger.problem.width, ledger.verdict()
+    return Attempt(question, source.document, width, point, pieces, verdict, notes, interrupted, ledger.trial)

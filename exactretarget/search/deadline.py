@@ -10,8 +10,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from types import FrameType
 
-_AGAIN = 0.1  # seconds until the next try, in case a user's bare `except:` swallowed the last
-_LONGEST = 1e8  # timers overflow not far above this
+_AGAIN = 0.05  # seconds between looks at the clock; it raises each time, in case a bare `except:` swallowed the last
 _IMPORT_GRACE = 5  # seconds that an import may run over, since a half-loaded library would stay broken
 
 Due = Callable[[FrameType | None], bool]  # whether it is safe to raise in this frame
@@ -24,13 +23,13 @@ class OutOfTime(BaseException):
 
 
 @contextmanager
-def _by_signal(seconds: float, due: Due) -> Iterator[None]:
+def _by_signal(over: Callable[[], bool], due: Due) -> Iterator[None]:
     def ring(_: int, frame: FrameType | None) -> None:
-        if due(frame):
+        if over() and due(frame):
             raise OutOfTime
 
     handler, started = signal.signal(signal.SIGALRM, ring), time.monotonic()
-    outer, interval = signal.setitimer(signal.ITIMER_REAL, seconds, _AGAIN)
+    outer, interval = signal.setitimer(signal.ITIMER_REAL, _AGAIN, _AGAIN)
     try:
         yield
     finally:
@@ -41,14 +40,14 @@ def _by_signal(seconds: float, due: Due) -> Iterator[None]:
 
 
 @contextmanager
-def _by_watchdog(seconds: float, due: Due) -> Iterator[None]:
+def _by_watchdog(over: Callable[[], bool], due: Due) -> Iterator[None]:
     target, finished = threading.get_ident(), threading.Event()
 
-    end, stop = time.monotonic() + seconds, stop_wanted.get()
+    stop = stop_wanted.get()
 
     def watch() -> None:
         while not finished.wait(_AGAIN):
-            error = KeyboardInterrupt if stop and stop() else OutOfTime if time.monotonic() >= end else None
+            error = KeyboardInterrupt if stop and stop() else OutOfTime if over() else None
             if error and due(sys._current_frames().get(target)):
                 ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(target), ctypes.py_object(error))
 
@@ -61,21 +60,35 @@ def _by_watchdog(seconds: float, due: Due) -> Iterator[None]:
         watchdog.join()
 
 
+class Deadline:
+    def __init__(self, seconds: float) -> None:
+        self._end, self.shortened = time.monotonic() + seconds, False
+
+    def shorten(self, seconds: float) -> None:
+        """To at most this long from now."""
+        if time.monotonic() + seconds < self._end:
+            self._end, self.shortened = time.monotonic() + seconds, True
+
+    def run(self, work: Callable[[], object]) -> None:
+        """Raises OutOfTime from inside `work`, and never from the code that sets the timer or clears it."""
+
+        def guarded() -> None:
+            work()
+
+        def due(frame: FrameType | None) -> bool:
+            patient = time.monotonic() < self._end + _IMPORT_GRACE
+            while frame is not None and frame.f_code is not guarded.__code__:
+                if patient and frame.f_code.co_filename.startswith("<frozen importlib"):
+                    return False
+                frame = frame.f_back
+            return frame is not None
+
+        # A signal also ends a sleep or a blocked read, but only the main thread can receive one.
+        signals = hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread()
+        watching = _by_signal if signals and stop_wanted.get() is None else _by_watchdog
+        with watching(lambda: time.monotonic() >= self._end, due):
+            guarded()
+
+
 def run_for(seconds: float, work: Callable[[], object]) -> None:
-    """Raises OutOfTime from inside `work`, and never from the code that sets the timer or clears it."""
-    impatient = time.monotonic() + seconds + _IMPORT_GRACE
-
-    def guarded() -> None:
-        work()
-
-    def due(frame: FrameType | None) -> bool:
-        while frame is not None and frame.f_code is not guarded.__code__:
-            if frame.f_code.co_filename.startswith("<frozen importlib") and time.monotonic() < impatient:
-                return False
-            frame = frame.f_back
-        return frame is not None
-
-    # A signal also ends a sleep or a blocked read, but only the main thread can receive one.
-    signals = hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread()
-    with (_by_signal if signals and stop_wanted.get() is None else _by_watchdog)(min(seconds, _LONGEST), due):
-        guarded()
+    Deadline(seconds).run(work)

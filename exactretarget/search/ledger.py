@@ -2,20 +2,20 @@
 
 import math
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ..kernel.check import combine, decide, establish
 from ..kernel.evidence.counterexample import Counterexample
 from ..kernel.evidence.fact import Bounds, Evidence, Fact
-from ..kernel.evidence.orbit import Orbit
+from ..kernel.evidence.orbit import Listing, Orbit
 from ..kernel.group import Permutation, Point
 from ..kernel.limits import Invalid, metered
 from ..kernel.numbers import Extended
 from ..kernel.problem import Problem
 from ..kernel.space import Runs
 from ..kernel.tree import Cases
+from ..notation.witnesses import Trial, shows
 from .symmetry.groups import Words
 
 ALLOWANCE = 40_000_000  # of the kernel's work, for one piece of evidence
@@ -35,7 +35,10 @@ class Settled(BaseException):
 
 
 class Ledger:
-    def __init__(self, problem: Problem, question: Question, progress: Progress | None = None) -> None:
+    def __init__(
+        self, problem: Problem, question: Question, progress: Progress | None = None, trial: Trial | None = None
+    ) -> None:
+        self.trial = trial  # of the user's own permutations
         self.problem, self.question, self._progress = problem, question, progress
         self.accepted: list[Accepted] = []
         self.hints: list[list[Permutation]] = []  # families that worked somewhere, the latest first
@@ -43,6 +46,7 @@ class Ledger:
         self.probed: set[Runs] = set()
         self.notes: list[str] = []  # why a method gave up
         self.stage = ""
+        self.refuted: Callable[[], None] = lambda: None
         self.cases: Cases | None = None  # the tree that evidence supplies
         self.has_tree = False  # whether the methods for all real θ apply
         self.instances: dict[Point, Ledger] = {} if problem.space.free else {(): self}
@@ -52,6 +56,10 @@ class Ledger:
         if values not in self.instances:
             self.instances[values] = _Instance(self, values)
         return self.instances[values]
+
+    def listed_at(self, values: Point, listing: Listing) -> "Ledger":
+        """Likewise, with the options that an MDP has at these values."""
+        return _Instance(self, values, listing)
 
     @cached_property
     def words(self) -> Words:
@@ -105,11 +113,16 @@ class Ledger:
         self.begin(self.stage)
         if self.settled:
             raise Settled
+        if self.verdict() == "refuted":
+            self.refuted()
 
-    def attempt(self, evidence: Evidence) -> None:
+    def attempt(self, evidence: Evidence) -> bool:
         """Evidence whose hypotheses are as quick for the kernel to test as for the search."""
-        with suppress(Invalid):
+        try:
             self.offer(evidence)
+        except Invalid:
+            return False
+        return True
 
     def note(self, text: str) -> None:
         if text not in self.notes:
@@ -124,7 +137,8 @@ class Ledger:
 
         def result(pieces: list[Accepted]) -> object:
             facts = [fact for _, fact in pieces]
-            return combine(facts), self.verdict(facts)
+            upheld = self.trial and any(shows(evidence, self.trial.family) for evidence, _ in pieces)
+            return combine(facts), self.verdict(facts), upheld
 
         kept = list(self.accepted)
         whole = result(kept)
@@ -138,14 +152,16 @@ class Ledger:
 class _Instance(Ledger):
     """One value of each free parameter. What bounds it from above bounds the whole problem, and the rest is no use."""
 
-    def __init__(self, whole: Ledger, values: Point) -> None:
-        super().__init__(whole.problem.at(values), whole.question)
+    def __init__(self, whole: Ledger, values: Point, listing: Listing | None = None) -> None:
+        problem = whole.problem.at(values)
+        super().__init__(replace(problem, options=listing[0]) if listing else problem, whole.question)
+        self.listing = listing
         self.whole, self.values, self.words = whole, values, whole.words
         self.accepted, self.hints, self.notes = whole.accepted, whole.hints, whole.notes
 
     def offer(self, *found: Evidence) -> None:
         for evidence in found:
             if isinstance(evidence, Orbit):
-                self.whole.offer(replace(evidence, values=self.values))
+                self.whole.offer(replace(evidence, values=self.values, listing=self.listing))
             elif isinstance(evidence, Counterexample):
                 self.whole.offer(replace(evidence, points=tuple(p + self.values for p in evidence.points)))

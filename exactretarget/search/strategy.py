@@ -66,9 +66,26 @@ def _probe(effort: int) -> Callable[[Ledger], None]:
     return partial(_at_values, probe)
 
 
+def _unlisted(ledger: Ledger) -> Iterator[Stage]:
+    """For an MDP whose options, or whose condition on Θ, are not written out."""
+    from .mdp import bounds, discounts, swaps, values
+
+    problem = ledger.problem
+    if isinstance(problem.rule, ByUtility):
+        yield "matching copies", copies.copies
+        yield "swapping states", swaps.dominate
+    if problem.mdp and (not problem.unlisted or values.can_plan(problem, problem.mdp)):
+        yield "planning on orbits", bounds.orbits
+    if problem.mdp and problem.mdp.discounts and not problem.space.unwritten:
+        yield "listing the options at single discounts", discounts.orbits
+
+
 def _stages(ledger: Ledger) -> Iterator[Stage]:
     problem, claim, space = ledger.problem, ledger.question.claim, ledger.problem.space
     probing = space.kind in ("reals", "grid")
+    if problem.unlisted or space.unwritten:
+        yield from _unlisted(ledger)
+        return
     if isinstance(problem.rule, Function) and isinstance(problem.rule.seen, dict) and not space.finite:
         yield "counting the orbits that were run", finite.observed
         return
@@ -79,6 +96,12 @@ def _stages(ledger: Ledger) -> Iterator[Stage]:
             yield "fractional copies", lemmas.fractional_copies
     yield "probing orbits" if probing else "counting", _probe(_FIRST_PROBES)
     yield "matching copies", copies.copies
+    if problem.mdp and isinstance(problem.rule, ByUtility):
+        from .mdp import bounds, swaps
+
+        yield "swapping states", swaps.dominate
+        if ledger.tendency.upper == math.inf:
+            yield "planning on orbits", bounds.orbits
     traced = isinstance(problem.rule, Function) and not space.finite
     if traced:  # its tree is at hand, and a good guess is quicker to prove than more orbits are to count
         yield "unfolding the rule", _unfold

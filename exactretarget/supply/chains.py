@@ -2,14 +2,24 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from fractions import Fraction
 
-from ..kernel.limits import tick, weigh
+from ..kernel.limits import MAX_DIGITS, tick, weigh, within
 from ..kernel.mdp import reachable
 from ..kernel.numbers import Number, ratio
 
 Row = Mapping[int, Number]  # successor ↦ probability
 Chain = Mapping[int, Row]
 _ONE = -1  # stands for the constant term among the states
+
+
+_UNIT = Fraction(1)
+
+
+def _weigh(value: Number) -> None:
+    bits = getattr(value, "denominator", 1).bit_length()  # a quotient of polynomials counts its own work
+    within(bits * 3 // 10, MAX_DIGITS - 10, "the number of digits in a policy's visits or values")
+    weigh(bits // 4)
 
 
 def visits(chain: Chain, source: Row) -> dict[int, Number]:
@@ -24,8 +34,8 @@ def visits(chain: Chain, source: Row) -> dict[int, Number]:
     while equations:
         t, terms = equations.popitem()
         stay = terms.pop(t, 0)
-        terms = {s: ratio(c, 1 - stay) for s, c in terms.items()} if stay else terms
-        weigh(terms[_ONE].denominator.bit_length() // 4)
+        terms = {s: c * (_UNIT / (1 - stay)) for s, c in terms.items()} if stay else terms
+        _weigh(terms[_ONE])
         for user in filter(equations.__contains__, users.pop(t, ())):
             tick(4 * len(terms))
             factor = equations[user].pop(t)
@@ -37,6 +47,7 @@ def visits(chain: Chain, source: Row) -> dict[int, Number]:
     for t, terms in reversed(solved):
         tick(5 + 2 * len(terms))
         found[t] = sum(c * found[s] for s, c in terms.items())
+        _weigh(found[t])
     return {t: found[t] for t in chain}
 
 

@@ -18,7 +18,7 @@ SIGNATURES = {
     "export": "certificate, to",
     "Certificate": "data",
     "Problem": "*, outcomes=None, A=None, B=None, other=None, options=None, multiplicity=None, parameters=None, "
-    "rule=None, space=None, group=None, mdp=None, title=None",
+    "rule=None, space=None, group=None, mdp=None, witnesses=None, title=None",
 }
 RULES = {
     "Optimal": "",
@@ -85,7 +85,15 @@ def test_the_manual_shows_each_name_and_flag():
 def test_attributes():
     problem = case("pacman")
     result = er.certify(problem)
-    assert public(result) == {*RESULT.split(), "permutations", "parameters", "bounded_at", "notes", "certificate"}
+    assert public(result) == {
+        *RESULT.split(),
+        "permutations",
+        "parameters",
+        "bounded_at",
+        "notes",
+        "witnesses",
+        "certificate",
+    }
     assert (result.degree.lower, result.degree.upper, result.tendency.lower, result.tendency.upper) == (2, 2, 2, 2)
     assert public(er.orbit(problem, [1, 2, 3])) == {"size", "B", "A", "tie", "ratio", "assumptions"}
     assert (public(problem), public(problem.space), public(result.certificate)) == ({"space"}, {"to_sympy"}, {"save"})

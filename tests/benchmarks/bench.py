@@ -60,7 +60,7 @@ def expect(run, **answers):
             sys.exit(f"the answers differ: we have {key} = {run.answer[key]}, against {value}")
 
 
-def row(arguments, seconds=None, megabytes=None, certificate_bytes=5_000_000):
+def row(arguments, seconds=None, megabytes=None, certificate_bytes=5_000_000, check_seconds=None):
     print(arguments[:100], flush=True)
     run = ours(arguments)
     limits = [f"{limit} {unit}" for limit, unit in ((seconds, "s"), (megabytes, "MB")) if limit]
@@ -69,6 +69,8 @@ def row(arguments, seconds=None, megabytes=None, certificate_bytes=5_000_000):
     if path := run.answer.get("certificate"):
         check, size = ours(f"check {path}"), Path(path).stat().st_size
         line("check", f"{check}; {check.seconds / run.seconds:.1f} times certify", check.seconds <= 3 * run.seconds)
+        if check_seconds:
+            line("check", f"{check.seconds:.2f} s; target {check_seconds} s", check.seconds < check_seconds)
         line("certificate", f"{size:,} bytes; target {certificate_bytes:,}", size < certificate_bytes)
     return run
 
@@ -173,11 +175,46 @@ def environments():
         expect(row(f"certify {name}.toml --n {n}", seconds=30, megabytes=1000), verdict="proved")
 
 
+def shutdown(name, rooms):
+    transitions = {"new": {"shutdown": "off", "go": next(iter(rooms))}, "off": [], **rooms}
+    mdp = {"start": "new", "criterion": "discounted", "discount": "0.99", "transitions": transitions}
+    return write(name, A=["shutdown"], B="rest", rule={"name": "optimal"}, space={"each": "x >= 0"}, mdp=mdp)
+
+
+def grid():
+    def near(i, j):
+        places = [(i - 1, j), (i, j - 1), (i, j), (i, j + 1), (i + 1, j)]
+        return [f"c{a}_{b}" for a, b in places if 0 <= a < 30 and 0 <= b < 30]
+
+    file = shutdown("grid-30.toml", {f"c{i}_{j}": near(i, j) for i in range(30) for j in range(30)})
+    run = row(f"certify {file} --timeout 60 --force", seconds=60, megabytes=1000, check_seconds=30)
+    expect(run, degree="900")
+
+
+def corridor():
+    file = shutdown("corridor-30.toml", {f"r{i}": [f"r{j}" for j in (i, i + 1) if j <= 30] for i in range(1, 31)})
+    run = row(f"certify {file} --force")
+    for name, flags in (("z3", []), ("z3, a lemma", ["--lemma"])):
+        against(run, name, importlib.util.find_spec("z3"), [sys.executable, HERE / "peer_bellman.py", file, *flags], 10)
+
+
 def main(words):
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode, as the peers' do
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(shutil.copytree(HERE.parent / "cases", folder, dirs_exist_ok=True))
-        for group in (hedge, argmax, census, histories, named, multinomials, everyday, written, environments):
+        for group in (
+            hedge,
+            argmax,
+            census,
+            histories,
+            named,
+            multinomials,
+            everyday,
+            written,
+            environments,
+            grid,
+            corridor,
+        ):
             if not words or any(word in group.__name__ for word in words):
                 group()
 

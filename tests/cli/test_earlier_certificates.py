@@ -1,10 +1,12 @@
 """A second `certify` never costs the bounds of the first."""
 
 import pytest
+import tomli_w
 
 from exactretarget.search import certify, strategy
 from exactretarget.search.deadline import OutOfTime
-from exactretarget.search.mdp import loops as mdps
+from exactretarget.search.mdp import listing
+from tests.exports.mdps import MDPS
 
 
 def bounds(fields):
@@ -20,7 +22,7 @@ def time_out(*_):
     [
         ("hedged.toml", certify, "search"),
         ("hedged.toml", certify, "inhabitant"),
-        ("gamble.toml", mdps, "listed"),
+        ("gamble.toml", listing, "listed"),
         ("pacman-open.toml --rule rules.py:closest_to_seven", certify, "search"),
     ],
 )
@@ -66,3 +68,19 @@ def test_an_unfinished_trace_neither_uses_nor_replaces_the_earlier_certificate(r
     second = run(command).json
     assert (second["verdict"], second["certificate"]) == ("undecided", "pacman-open.interrupted.cert.json")
     assert (folder / "pacman-open.cert.json").read_bytes() == first
+
+
+@pytest.mark.parametrize("name", ["large-grid", "any-discount", "power", "features", "merging", "trained-at-large"])
+def test_an_mdp_keeps_its_earlier_bounds(run, folder, monkeypatch, name):
+    (folder / "p.toml").write_text(tomli_w.dumps(MDPS[name][0]))
+    first = run("certify p.toml --json").json
+    monkeypatch.setattr(certify, "inhabitant", time_out)
+    second = run("certify p.toml --json").json
+    assert bounds(first) == bounds(second) == bounds(run("check p.cert.json --problem p.toml --json").json)
+    assert second["verdict"] == first["verdict"] != "undecided" and "earlier certificate" in second["notes"][-1]
+
+
+def test_a_join_keeps_the_evidence_for_the_given_witnesses(run):
+    run("certify pacman.toml")
+    joint = run("""certify pacman.toml --n 1 --set 'witnesses=["(ghost cherry)"]' --json""").json
+    assert bounds(joint) == ["2"] * 4 and joint["witnesses"]["hold"] is True

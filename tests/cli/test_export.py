@@ -36,8 +36,9 @@ def test_names_stay_text_on_the_terminal(run, folder):
 
 @pytest.mark.parametrize("to", ["lean", "smtlib"])
 def test_a_prover_gets_an_mdp_only_with_its_options(run, to):
-    run("certify case-study.toml --n 3")
-    refused = run(f"export case-study.cert.json --to {to}")
+    run("import gymnasium FrozenLake-v1 -o lake.toml")
+    run("certify lake.toml --n 3")
+    refused = run(f"export lake.cert.json --to {to}")
     assert (refused.status, refused.out) == (2, "") and "MDP" in refused.err
     run("certify gamble.toml")
     assert "the options are those of the MDP" in run(f"export gamble.cert.json --to {to}").out

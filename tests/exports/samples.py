@@ -12,6 +12,7 @@ from exactretarget.kernel.linear import Comparison, form_of
 from exactretarget.kernel.signs import GT, LT
 from exactretarget.kernel.tree import Cases, Question
 from tests.cases import rules
+from tests.exports.mdps import MDPS
 from tests.exports.tools import AWKWARD
 from tests.support import OPEN, PACMAN, case, check_document, document, problem
 
@@ -107,7 +108,7 @@ SAMPLES = {
     "no-tendency": ("resources-boltzmann", {"claim": "tendency", "n": "101/100"}),
     "undecided": None,
     "loops": ("case-study", {}),
-    "unlisted": ("case-study", {"n": 3}),
+    **MDPS,
     "first-action-mdp": ("gamble", {}),
     "ending-mdp": ("shutdown", {"n": 1}),
     "per-orbit": ("per-orbit", {}),
@@ -131,7 +132,7 @@ SAMPLES = {
 def by_mixtures(*unused):
     """The search finds another proof first, so this one is written out."""
     halves = [[[2, "1/2"], [3, "1/2"]], [["1/2", [[2, "1"]]], ["1/2", [[3, "1"]]]]]
-    evidence = {"kind": "domination", "n": "1", "family": [[[0, 2], [1, 3]]], "witnesses": []}
+    evidence = {"kind": "domination", "n": "1", "family": [[[0, 2], [1, 3]]], "witnesses": None}
     bounds = {key: {"lower": "1", "upper": "inf"} for key in ("degree", "tendency")}
     return check_document(document(MIXED, n=1) | bounds | {"evidence": [evidence | {"mixtures": [halves, *unused]}]})
 

@@ -242,7 +242,7 @@ def test_a_point_is_found_exactly_when_the_space_has_one(kind):
         given = {**PACMAN, "space": space | generators.filters(rng, OPEN, 0.8)}
         found = kernel_problem(given)
         try:
-            point = member(found.space, inhabitant(found.space))
+            point = member(found.space, inhabitant(found))
         except er.InputError:
             point = None
         unknowns = "(declare-const a Real)(declare-const b Real)(declare-const c Real)"

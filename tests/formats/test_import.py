@@ -32,8 +32,8 @@ def test_slippery_frozen_lake_does_not_use_the_goal(run, folder):
     assert "0.33333333333333337 became 1/3" in report and "0.3333333333333333 became 1/3" in report
     assert "repeated successors were merged" in report and "5, 7, 11, 12, 15" in report
     assert run("certify p.toml --json").json["degree"]["lower"] == "3"
-    (evidence,) = json.loads((folder / "p.cert.json").read_text())["evidence"]
-    assert evidence["family"] == [[[5, 7]], [[5, 11]], [[5, 12]]]
+    lower, upper = json.loads((folder / "p.cert.json").read_text())["evidence"]
+    assert sorted(lower["family"]) == [[[5, 7]], [[5, 11]], [[5, 12]]] and upper["kind"] == "bellman"
     assert run("orbit p.toml --at=1,0*15 --json").json["size"] == "16"
 
 

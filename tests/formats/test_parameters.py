@@ -94,7 +94,7 @@ def test_a_fixed_parameter_is_its_number(keys):
     assert named == plain
 
 
-def test_a_fixed_parameter_may_be_the_discount_or_the_horizon():
+def test_a_parameter_may_be_the_discount_and_a_fixed_one_the_horizon():
     def mdp(value, **keys):
         return kernel_problem(
             {"A": ["a"], "B": ["b"], "rule": "optimal", "parameters": {"g": value}, "mdp": LINE | keys}
@@ -102,9 +102,12 @@ def test_a_fixed_parameter_may_be_the_discount_or_the_horizon():
 
     assert mdp("9/10", discount="g").mdp.discount == Fraction(9, 10)
     assert mdp(3, criterion="final-state", horizon="g").mdp.horizon == 3
-    for value, message in (("0.9 <= g < 1", "g is free.*--set parameters.g="), (1, "below 1")):
-        with pytest.raises(er.InputError, match=f"mdp.discount: .*{message}"):
+    assert mdp("0.9 <= g < 1", discount="g").mdp.discounts is not None
+    for value in (1, "0.9 <= g <= 1", "g < 1"):
+        with pytest.raises(er.InputError, match=r"mdp\.discount: .*below 1"):
             mdp(value, discount="g")
+    with pytest.raises(er.InputError, match=r"mdp\.horizon: .*g is free.*--set parameters\.g="):
+        mdp("g >= 1", criterion="final-state", horizon="g")
 
 
 def test_where_reads_a_free_parameter_as_a_coordinate():

@@ -99,6 +99,34 @@ def ring(n):
     return [[{(s + 1) % n: 1}] for s in range(n)]
 
 
+def unlisted(rows, *evidence, criterion="discounted", **more):
+    """The first action against the second."""
+    more = {"discount": "1/2"} | more if criterion == "discounted" else more
+    model = documents.mdp(rows, criterion, "first-action", [0], [1], **more)
+    return certificate(len(rows), *evidence, mdp=model, options=[])
+
+
+def nested_inverses(depth):
+    """No divisor is positive, so none can be cleared."""
+    nodes = [["inverse", [form({k + 2: -1})]] for k in range(depth)]
+    visits = documents.witness([[0, 0]], {0: form({depth + 2: 1})})
+    made = unlisted([[{0: 1}, {1: 1}], []], domination([], n="inf", witnesses=[visits], nodes=nodes), discount=0)
+    made["problem"]["parameters"] = [["gamma", documents.between((0, 1), (1, 1))]]
+    return made | {"inhabitant": point([0, 0, "1/2"])}
+
+
+def at_many_values(n, **problem):
+    """A counterexample with n values of a parameter, whose range has n conditions."""
+    allowed = ["all", [[">", form({0: 1}, k)] for k in range(n)]]
+    points = ([1, 0, k + 1] for k in range(n))
+    return certificate(2, counterexample(*points), parameters=[["t", allowed]], inhabitant=point([0, 0, 1]), **problem)
+
+
+def plane(n):
+    """n² options, many pairs of which have the same difference."""
+    return [named(f"{i} {j}", {0: i + 1, 1: j + 1}, "both") for i in range(n) for j in range(n)]
+
+
 def mixture(d, atoms):
     points = [point((i + 1) ** (k + 1) % 101 for i in range(d)) for k in range(atoms)]
     return space("distribution", points=points, weights=[f"1/{atoms}"] * atoms)
@@ -167,9 +195,9 @@ TOO_LARGE = {
         "the number of moves in the bandit's chain",
         lambda: certificate(HUGE, orbit([1, (0, HUGE - 1)]), rule=bandit(10**6)),
     ),
-    "many choices on a long path": (
+    "many choices at once": (
         "the size of the policies",
-        lambda: mdp([[{(s + 1) % 4000: 1}, {0: 1}, {s: 1}] for s in range(4000)]),
+        lambda: mdp([[dict.fromkeys(range(4000), "1/4000")], *([{0: 1}, {s: 1}] for s in range(1, 4000))]),
     ),
     "wide empty each": (
         "the size of `each` over all outcomes",
@@ -205,6 +233,18 @@ ENDLESS = {
     "long epsilon": lambda: certificate(3, orbit([1, 0, 0]), rule=bandit(1000, f"1/{HUGE}")),
     "huge horizon": lambda: mdp(ring(2), "final-state", horizon=str(HUGE)),
     "growing horizon": lambda: mdp([[{0: "1/3", 1: "2/3"}], [{0: "1/7", 1: "6/7"}]], "final-state", horizon="100000"),
+    "growing values": lambda: unlisted(
+        [[{0: "1/3", 1: "2/3"}, {1: 1}], [{0: "1/7", 1: "6/7"}]],
+        documents.bellman((1, 1, 0), documents.shown([1, 0])),
+        criterion="final-state",
+        horizon="9000",
+    ),
+    "nested inverses": lambda: nested_inverses(40),
+    "many optimal actions": lambda: unlisted([[{1: 1}, {0: 1}], *ring(5000)[1:]], optimal=[[1, 0, None]] * 5000),
+    "many values of a parameter": lambda: at_many_values(1000),
+    "shared differences": lambda: certificate(
+        2, never_wins(ladder(40), proof([], DONE)), rule=UNIFORM, options=plane(9)
+    ),
     "many deals": lambda: certificate(30, orbit(range(30)), options=apart(30)),
     "many cells": lambda: certificate(3000, orbit([1, (0, 2999)]), options=apart(3000)),
     "long coordinates": lambda: certificate(8, orbit(f"{HUGE + i}/7" for i in range(8)), options=apart(8)),

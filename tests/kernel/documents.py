@@ -16,7 +16,8 @@ def named(name, vector, side, weight=1, mark=0):
 
 
 def terms(vector):
-    return [[i, str(c)] for i, c in vector.items()]
+    """Under a free discount, a coefficient may be a form."""
+    return [[i, c if isinstance(c, list) else str(c)] for i, c in vector.items()]
 
 
 def form(vector, constant=0):
@@ -78,14 +79,26 @@ def function(seen):
 
 def mdp(rows, criterion, compare, A, B, **more):
     actions = [[[str(k), terms(row)] for k, row in enumerate(state)] for state in rows]
-    return {"criterion": criterion, "start": 0, "compare": compare, "A": A, "B": B, "actions": actions, **more}
+    return {
+        "criterion": criterion,
+        "start": 0,
+        "compare": compare,
+        "A": A,
+        "B": B,
+        "actions": actions,
+        "features": None,
+        "optimal": [],
+        **more,
+    }
 
 
-def domination(*family, n=None, mixtures=(), witnesses=()):
-    """A mixture is a vector, and a list of (weight, vector)."""
-    mixed = [[terms(x), [[str(weight), terms(y)] for weight, y in parts]] for x, parts in mixtures]
+def domination(*family, n=None, mixtures=(), witnesses=None, embeddings=(), nodes=()):
+    """A mixture is a vector, and a list of (weight, vector or the number of a witness)."""
+    mixed = [[terms(x), [[str(w), y if isinstance(y, int) else terms(y)] for w, y in ys]] for x, ys in mixtures]
     n = str(len(family) if n is None else n)
-    return {"kind": "domination", "n": n, "family": list(family), "mixtures": mixed, "witnesses": list(witnesses)}
+    known = {"nodes": list(nodes), "policies": list(witnesses or ()), "embeddings": list(embeddings)}
+    known = known if witnesses is not None or embeddings else None
+    return {"kind": "domination", "n": n, "family": list(family), "mixtures": mixed, "witnesses": known}
 
 
 SUBSET = domination([], n="inf")
@@ -95,16 +108,39 @@ def blocks(n, *pairs):
     return domination(n=n) | {"family": {"pairs": list(pairs)}}
 
 
-def witness(actions, option, excess=None):
-    return {"actions": actions, "option": terms(option), "excess": None if excess is None else terms(excess)}
+def witness(actions, option, excess=None, start=0):
+    return {
+        "start": start,
+        "actions": actions,
+        "visits": terms(option),
+        "excess": None if excess is None else terms(excess),
+    }
 
 
 def fractional(*swaps):
     return {"kind": "fractional", "swaps": list(swaps)}
 
 
-def orbit(values, count=(0, 0, 0), packing=None):
-    return {"kind": "orbit", "point": point(values), "count": point(count), "packing": packing}
+def orbit(values, count=(0, 0, 0), packing=None, listing=None):
+    return {"kind": "orbit", "point": point(values), "count": point(count), "packing": packing, "listing": listing}
+
+
+def shown(values, *solutions, tilt=0):
+    return [point(values), str(tilt), list(map(terms, solutions))]
+
+
+def bellman(count, *points, values=()):
+    return {"kind": "bellman", "points": list(points), "count": point(count), "values": point(values)}
+
+
+def between(low, high, closed=False):
+    """The range of a free parameter. Each end is (numerator, denominator)."""
+    above, below = ("=>", "<=") if closed else (">", "<")
+    return ["all", [[above, form({0: low[1]}, -low[0])], [below, form({0: high[1]}, -high[0])]]]
+
+
+def rotation(turn, m, n, supplied, *proofs):
+    return {"kind": "rotation", "turn": turn, "m": str(m), "n": str(n), "tree": supplied, "proofs": list(proofs)}
 
 
 def packing(n, images, *steps, labels=(0, 1, 2), anchored=False):

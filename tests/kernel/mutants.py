@@ -20,14 +20,13 @@ from exactretarget.kernel import orbits
 from exactretarget.kernel.axioms import AXIOMS
 from exactretarget.kernel.decode import certificate as decode
 from exactretarget.kernel.decode.problem import problem as read_problem
-from exactretarget.kernel.decode.problem import runs
 from exactretarget.kernel.decode.terms import _ARITIES
 from exactretarget.kernel.limits import Refused, metered
 from exactretarget.kernel.proof import SPLITS
 from exactretarget.kernel.score import REDUCTIONS
 from exactretarget.kernel.signs import SIGN_SETS
 from exactretarget.kernel.term import OPERATIONS
-from tests.kernel.documents import form, named, point, space
+from tests.kernel.documents import form, grid, named, point, space
 from tests.kernel.seeds import BITS, RULES, SEEDS
 from tests.oracle.certificates import cited, truth
 from tests.support import check_document, established
@@ -47,7 +46,7 @@ VOCABULARY = {
     "packing": ["pick", "colour", "room"],
     "spaces": ["reals", "grid", "orbit", "points", "distribution"],
     "criteria": ["average", "discounted", "final-state"],
-    "comparisons": ["first-action", "destination"],
+    "comparisons": ["first-action", "destination", "start"],
 }
 _WORDS = [
     *VOCABULARY.values(),
@@ -94,16 +93,18 @@ def other_problems(document, d):
     """Well-formed changes that no single field can make."""
     problem = document["problem"]
     first, last = [1] + [0] * (d - 1), [0] * (d - 1) + [1]
-    kept = problem["space"]
+    kept, free = problem["space"], sum(isinstance(body, list) for _, body in problem["parameters"])
+    values = document["inhabitant"][-free:] if free else []
     spaces = [
         (BITS, first),
+        (grid([-2, 0, 1]), first),
         (space("points", points=[point(first), point(last)]), first),
         (space("distribution", points=[point(first), point(last)], weights=["3/5", "2/5"]), [0, *[1] * (d - 2), d - 1]),
         *(({**kept, "where": [">", form({i: 1})]}, [1] * d) for i in range(d)),
         ({**kept, "where": [">", form({0: 1, 1: -1})]}, first),
     ]
     for written, inhabitant in spaces:
-        yield {**document, "problem": {**problem, "space": written}, "inhabitant": point(inhabitant)}
+        yield {**document, "problem": {**problem, "space": written}, "inhabitant": point(inhabitant) + values}
     vectors = [*({i: 1} for i in range(d)), {0: 1, 1: 1}, {1: 2, d - 1: 2}]
     changes = [
         *({"rule": rule} for rule in RULES),
@@ -156,13 +157,15 @@ def _extended(text):
 
 def _counted(problem, piece):
     with metered():
-        return {**piece, "count": point(orbits.count(problem, runs(piece["point"], problem.d)))}
+        read = decode.evidence(piece, problem)
+        count = orbits.count(read.instance(problem), read.point) if piece["kind"] == "orbit" else read.counted(problem)
+        return {**piece, "count": point(count)}
 
 
 def restated(document):
     """The same certificate, stating whatever the kernel now makes of its evidence."""
     problem = read_problem(document["problem"])
-    evidence = [_counted(problem, piece) if piece["kind"] == "orbit" else piece for piece in document["evidence"]]
+    evidence = [_counted(problem, piece) if "count" in piece else piece for piece in document["evidence"]]
     findings = [established(problem, piece) for piece in evidence]
     degree, tendency = ({end: str(x) for end, x in pair._asdict().items()} for pair in kernel.combine(findings))
     verdict = kernel.decide(problem, document["claim"], _extended(document["n"]), findings)
@@ -174,8 +177,8 @@ def _truth(question):
     return truth(*json.loads(question))
 
 
-def is_true(document):
-    found = _truth(json.dumps([{**document["problem"], "title": ""}, cited(document)]))
+def is_true(document, exact=True):
+    found = _truth(json.dumps([{**document["problem"], "title": ""}, cited(document), exact]))
     if found is None:
         return not document["evidence"]  # with no evidence, a certificate does not say that Θ has a point
     n = _extended(document["n"])

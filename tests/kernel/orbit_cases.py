@@ -74,7 +74,7 @@ REFUSED = [
     (PACMAN, packed(-1, BOTH, ROOM), "not the images"),
     (CAPPED, counterexample(ONE_HOT, leaving=APPLE), "stays in the space"),
     (CAPPED, counterexample((0, 0, 1), leaving=CHERRY), "not in the space"),
-    (CAPPED, counterexample(leaving=CHERRY), "not in the space"),
+    (CAPPED, counterexample(leaving=CHERRY), "must be one point"),
     (
         {**CAPPED, "group": {"generators": ["(ghost apple)"]}},
         counterexample(ONE_HOT, leaving=CHERRY),

@@ -54,6 +54,20 @@ FORMULAS = {
     "two sides": score(["-", ["greatest", "A", U], ["<>", "1", "0"]], TOP),
 }
 
+POSITIVE, PATIENCE = ["t", doc.between((0, 1), (2, 1))], ["gamma", doc.between((0, 1), (1, 1))]
+LEADS = [form({0: 1, 1: -1}), form({0: 1, 2: -1})]
+FIRST_IS_BEST = doc.tree(LEADS, [">", 1, "A", "B"], [">", 0, 0, "B"])
+BY_LEAD = [doc.proof([lead], ["<=|>", 0], DONE, DONE) for lead in LEADS]
+SHUTDOWN = mdp([FORK[0], [], FORK[2]], "discounted", "first-action", [0], "rest", discount="1/2")
+OFF, FOR_EVER = doc.witness([[0, 0]], {0: 1, 1: "1/2"}), doc.witness([[0, 1], [2, 0]], {0: 1, 2: 1})
+TRAINED = mdp([*FORK, [{3: 1}, {1: 1}]], "discounted", "first-action", [0], [1], discount="1/2")
+LATER = form({4: 1}, -1)  # γ/(1 − γ), where node 4 is 1/(1 − γ)
+FORKED = [named("a", {0: 1, 1: 1}, "A"), named("b", {0: 1, 2: 1}, "B")]
+
+
+def unlisted(model, *evidence, d=None, **problem):
+    return certificate(d or len(model["actions"]), *evidence, **{"space": BITS, "options": [], "mdp": model, **problem})
+
 
 def simple(made):
     return made | {"claim": "simple"}
@@ -198,5 +212,117 @@ SEEDS = {
     ),
     "regions, counts": certificate(2, split_cases.counts(1, ["<|=|>", 0], DONE, DONE), rule=FRAC),
     "regions, packings": certificate(2, split_cases.packings(1, [[APPLE]], ["<=|>", 0], *[split_cases.FIRST] * 2)),
+    "rising utilities": certificate(
+        2,
+        domination(APPLE, mixtures=[({1: 1}, [(1, {1: 2})])]),
+        rule=BOLTZMANN,
+        space=BITS,
+        options=[plain(0, 1, "A"), named("twice", {1: 2}, "B")],
+    ),
+    "parameters, score": certificate(
+        2,
+        SUBSET,
+        rule=score(["*", ["outcome", 2], TOP]),
+        space=BITS,
+        options=[plain(0, 1, "both"), plain(1, 1, "B")],
+        parameters=[["k", "3"], POSITIVE],
+        inhabitant=point([0, 0, 1]),
+    ),
+    "parameters, bandit": certificate(
+        2,
+        domination(APPLE),
+        orbit([1, 0, "1/2"]),
+        rule=doc.bandit(2, 0),
+        space={**BITS, "where": ["<=", form({0: 1, 1: 1, 2: -2})]},
+        parameters=[["epsilon", doc.between((0, 1), (1, 1), closed=True)]],
+        inhabitant=point([0, 0, 1]),
+    ),
+    "parameters, points": simple(
+        certificate(2, domination(APPLE), space=LISTED, parameters=[POSITIVE], inhabitant=point([1, 1, 1]))
+    ),
+    "parameters, family": certificate(
+        2,
+        split_cases.family(
+            [APPLE],
+            doc.proof([LEADS[0], form({2: 1})], ["<=|>", 1], DONE, ["<=|>", 0], DONE, DONE),
+        ),
+        parameters=[["t", [">", form({0: 1})]]],
+        inhabitant=point([0, 0, 1]),
+    ),
+    "parameters, not closed": simple(
+        certificate(
+            2,
+            doc.counterexample([1, 0, "1/2"], leaving=APPLE),
+            space={**BITS, "where": ["<", form({1: 1, 2: -1})]},
+            parameters=[POSITIVE],
+            inhabitant=point([0, 0, 1]),
+        )
+    ),
+    "labels": certificate(
+        3, doc.family([APPLE, CHERRY], None, *BY_LEAD, labels=[0, 1, 1]), rule=function(FIRST_IS_BEST)
+    ),
+    "rotation": certificate(3, doc.rotation([[0, 1, 2]], 1, 2, None, *BY_LEAD[::-1]), rule=function(FIRST_IS_BEST)),
+    "seen points": certificate(2, orbit([1, 0]), rule=function([[point([1, 0]), "A"], [point([0, 1]), "B"]])),
+    "witnesses": unlisted(
+        SHUTDOWN, domination([[1, 2]], witnesses=[OFF, FOR_EVER], mixtures=[({0: 1, 2: "1/2"}, [(1, 1)])])
+    ),
+    "witnesses, stopping": unlisted(
+        SHUTDOWN, domination([[1, 2]], witnesses=[OFF, doc.witness([[0, 1]], {0: 1, 2: "1/2"})]), rule=score(TOP)
+    ),
+    "free discount": unlisted(
+        mdp(FORK, "discounted", "first-action", [0], "rest", discount=0),
+        domination(
+            [[1, 2]],
+            witnesses=[doc.witness([[0, k], [k + 1, 0]], {0: 1, k + 1: LATER}) for k in (0, 1)],
+            nodes=[["inverse", [form({3: -1}, 1)]]],
+        ),
+        orbit([0, 1, 0, "1/2"], listing={"options": FORKED, "policies": [[0, None], [1, None]]}),
+        rule=FRAC,
+        parameters=[PATIENCE],
+        inhabitant=point([0, 0, 0, "1/2"]),
+    ),
+    "starts": unlisted(
+        mdp([[{0: 1}], *FORK[:1], FORK[2]], "discounted", "start", [0], [1], discount="1/2"),
+        domination(APPLE, embeddings=[[0, 1, [[0, 1]]]]),
+        doc.bellman((2, 1, 0), doc.shown([1, 0, 0], {0: 2}, {})),
+        rule=score(TOP),
+    ),
+    "features": unlisted(
+        mdp(FORK, "average", "first-action", [0], [1], features=[["s", []], ["a", [[0, "1"]]], ["b", [[1, "2"]]]]),
+        domination(APPLE, embeddings=[[0, 0, [[1, 2]]]]),
+        doc.bellman((1, 1, 0), doc.shown([1, 0], {0: 1, 1: 1}, {0: -1}, {}, {})),
+        d=2,
+    ),
+    "optimal, written": unlisted(
+        TRAINED | {"optimal": [[3, 1, [[terms({3: 2}), None], [terms({1: 1, 3: 1}), None]]]]},
+        orbit([0, 1, 0, 0]),
+        options=FORKED,
+        policies=[[0, None], [1, None]],
+    ),
+    "optimal, unwritten": unlisted(
+        TRAINED | {"optimal": [[3, 1, None]]},
+        doc.bellman(
+            (2, 1, 0),
+            doc.shown([0, 1, 0, 0], {1: 2, 3: 1}, {1: 2, 3: 1}, {0: 1, 1: 2}, {}),
+            doc.shown([0, 0, 0, 1], {3: 1}, {3: 2}),
+        ),
+    ),
+    "bellman, tilt": unlisted(
+        mdp(FORK, "average", "destination", [1], "rest"),
+        doc.bellman(
+            (2, 1, 0),
+            doc.shown(
+                [0, 1, 0],
+                *({0: 1, 1: 1}, {0: -1}),
+                *({0: 1, 1: 1, 2: -1}, {0: -2}),
+                *({0: 1, 1: 1, 2: "1/2"}, {0: "-1/2"}),
+                tilt="1/2",
+            ),
+        ),
+    ),
+    "bellman, final state": unlisted(
+        mdp(FORK, "final-state", "first-action", [0], "rest", horizon="2"),
+        doc.bellman((1, 1, 1), doc.shown([0, 1, 0]), doc.shown([1, 0, 0])),
+    ),
     **{f"axiom, {name}": axiom_cases.using(name) for name in axiom_cases.USES},
 }

@@ -102,7 +102,7 @@ REFUSED = [
     (XY, family([[]], BY_ORDER), "items 1 and 2"),
     (XY, family([SWAP, SWAP], BY_ORDER, BY_ORDER, BY_ORDER), "item 3"),
     ({**XY, "space": {"where": ["x > y"]}}, family([SWAP], BY_ORDER), "items 1 and 2"),
-    ({**XY, "space": {"grid": [0, 1]}}, family([SWAP], BY_ORDER), "cut from"),
+    ({**XY, "space": {"grid": [0, 1]}}, family([SWAP], BY_ORDER), "a space that is not finite"),
     (SOFTMAX, family([SWAP], BY_ORDER), "does not settle"),
     (XY, never(DONE), "does not show it"),
     (XY, never(["absurd", []]), "not absurd"),

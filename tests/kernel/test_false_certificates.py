@@ -14,11 +14,13 @@ from tests.kernel.documents import (
     domination,
     form,
     grid,
+    mdp,
     named,
     plain,
     point,
     score,
     space,
+    witness,
 )
 from tests.kernel.mutants import is_true
 from tests.support import check_document
@@ -39,7 +41,21 @@ def never_wins(rule, values):
     return stating("inf", certificate(2, SUBSET, rule=rule, options=INSIDE, space=grid([0, *values])))
 
 
+def reciprocals(name):
+    """1/(n + 1) − 1/n, for a set of n options. That is negative, unless the set is empty."""
+    size = ["sum", name, "1"]
+    return score(["max", ["-", ["/", "1", ["+", size, "1"]], ["/", "1", size]]], "0")
+
+
+def with_an_empty_set(name, destination):
+    model = mdp([[{1: 1}], [{1: 1}]], "average", "destination", [destination], "rest")
+    evidence = domination([], n="inf", witnesses=[witness([[0, 0], [1, 0]], {1: 1})])
+    return stating("inf", certificate(2, evidence, rule=reciprocals(name), options=[], mdp=model, space=grid([0, 1])))
+
+
 FALSE = {
+    "an MDP's A taken to have an option": (with_an_empty_set("A", 0), "not shown to have an option"),
+    "an MDP's B taken to have an option": (with_an_empty_set("B", 1), "not shown to have an option"),
     # Outcome 0 is outdone, but it cannot stand for outcome 1 once a mixture names it.
     "a mixture for one outcome of a run": (
         stating(

@@ -9,7 +9,7 @@ import exactretarget as er
 from exactretarget.formats import certificates
 from exactretarget.kernel import bandit
 from exactretarget.kernel.limits import metered
-from tests.kernel.costly import ENDLESS, OVERSIZED, TOO_LARGE, apart, ladder, nested, tower, written
+from tests.kernel.costly import ENDLESS, OVERSIZED, TOO_LARGE, apart, ladder, nested, nested_inverses, tower, written
 from tests.kernel.documents import DONE, UNIFORM, U, certificate, form, function, never_wins, orbit, proof, score, tree
 from tests.kernel.mutants import restated
 
@@ -78,6 +78,12 @@ def test_the_deepest_term_does_not_overflow_the_stack():
     for evidence in (orbit([-1, 3]), never_wins(None, proof([], DONE))):
         with pytest.raises((er.InvalidCertificate, er.NotChecked)):
             check(certificate(2, evidence, rule=function(seen)))
+
+
+def test_the_deepest_visits_do_not_overflow_the_stack(allow):
+    allow(500_000)
+    with pytest.raises((er.InvalidCertificate, er.NotChecked)):
+        check(nested_inverses(100))
 
 
 @pytest.mark.parametrize(("cases", "name", "status"), [(OVERSIZED, "many pieces", 1), (TOO_LARGE, "huge k", 3)])

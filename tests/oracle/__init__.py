@@ -19,6 +19,7 @@ class Truth:
     simple: bool
     closed: bool
     points: list  # one from each orbit; on R^d, one from each kind of orbit
+    retargeting: set  # the permutations that serve every orbit
 
 
 def decide(problem, formula=None, sample=None):
@@ -35,10 +36,12 @@ def decide(problem, formula=None, sample=None):
     if not points:
         return None
     closed = all(model.contains(act(g, point)) for point in points for g in model.group)
+    retargeting = {g for g in model.group if all(model.retargets([g], point) for point in points)}
     return Truth(
         degree=min(map(model.degree, points)),
         tendency=min(ratio(model.count(point)) for point in points),
-        simple=closed and any(all(model.retargets([g], point) for point in points) for g in model.group),
+        simple=closed and bool(retargeting),
         closed=closed,
         points=points,
+        retargeting=retargeting,
     )

@@ -20,7 +20,7 @@ def lifted(x):
     return x if z3.is_expr(x) else real(x)
 
 
-def _plain(x):
+def plain(x):
     if z3.is_expr(x):
         raise NotImplementedError("not piecewise linear")
     return x
@@ -42,7 +42,7 @@ def add(x, y):
 
 def times(x, y):
     x, y = (y, x) if z3.is_expr(x) else (x, y)
-    return real(_plain(x)) * y if z3.is_expr(y) else x * y
+    return real(plain(x)) * y if z3.is_expr(y) else x * y
 
 
 def minus(x, y):
@@ -50,7 +50,7 @@ def minus(x, y):
 
 
 def inverse(x):
-    return Fraction(0) if has("=", _plain(x)) else 1 / Fraction(x)
+    return Fraction(0) if has("=", plain(x)) else 1 / Fraction(x)
 
 
 @functools.cache
@@ -62,17 +62,17 @@ def _rounded(function, x):
 
 
 def exp(x):
-    return _rounded(Decimal.exp, _plain(x))
+    return _rounded(Decimal.exp, plain(x))
 
 
 def log(x):
-    return _rounded(Decimal.ln, x) if has(">", _plain(x)) else Fraction(0)
+    return _rounded(Decimal.ln, x) if has(">", plain(x)) else Fraction(0)
 
 
 def power(x, y):
-    if has("=", _plain(x)):
-        return Fraction(has("=", _plain(y)))
-    if has("=", _plain(y) - round(y)):
+    if has("=", plain(x)):
+        return Fraction(has("=", plain(y)))
+    if has("=", plain(y) - round(y)):
         return Fraction(x) ** round(y)
     return exp(y * log(x)) if x > 0 else Fraction(0)
 
@@ -105,7 +105,7 @@ def _dot(pairs, start=0):
 
 def score(written, side, options, theta):
     """`options` holds (vector, side, weight, mark) for each one."""
-    seen = [(_dot(zip(v, theta, strict=True)), s, Fraction(w), Fraction(m)) for v, s, w, m in options]
+    seen = [(_dot(zip(v, theta, strict=False)), s, Fraction(w), Fraction(m)) for v, s, w, m in options]
 
     def value(part, visiting):
         match part:

@@ -1,10 +1,13 @@
+import time
 import tomllib
 
 import pytest
 
 import exactretarget as er
+from exactretarget.search.ledger import Ledger
+from exactretarget.search.mdp import swaps
 from tests.cases.rules import first_best
-from tests.support import CASES, case, check_document, document
+from tests.support import CASES, case, check_document, document, kernel_problem
 
 
 def keys(name, **changes):
@@ -119,3 +122,33 @@ def test_loops_and_policy_iteration_need_no_list_of_policies():
     assert er.certify(everywhere(12, space={"where": ["s5 > 0"]}), n=10).verdict == "proved"
     found = er.orbit(everywhere(12), [1, 1] + [0] * 10)
     assert (found.B, found.A, found.tie) == (55, 0, 11)
+
+
+def corridor(rooms, discount, stay=True):
+    """Shutting down, against a row of rooms."""
+    moves = {f"r{k}": [f"r{k}"] * (stay or k == rooms) + [f"r{k + 1}"] * (k < rooms) for k in range(1, rooms + 1)}
+    transitions = {"new": {"shutdown": "off", "go": "r1"}, "off": [], **moves}
+    mdp = {"start": "new", "criterion": "discounted", "discount": discount, "transitions": transitions}
+    return er.Problem(A=["shutdown"], B="rest", rule="optimal", space={"each": "x >= 0"}, mdp=mdp)
+
+
+def by_swaps(problem):
+    """The largest degree that swapping states shows."""
+    ledger = Ledger(kernel_problem(problem), er.api.operations.question(None, "retargetable", 300))
+    swaps.dominate(ledger)
+    return ledger.degree.lower
+
+
+@pytest.mark.parametrize(("discount", "most"), [("7/10", 4), ("9/10", 22)])
+def test_more_room_never_lowers_the_bound(discount, most):
+    """Room k is worth swapping in while γ^(k − 1) ≥ 1 − γ."""
+    sizes = [1, 2, 3, 4, 5, 6, 8, 9, 12, 16, 24]
+    found = [er.certify(corridor(rooms, discount), n=min(rooms, most), timeout=300) for rooms in sizes]
+    assert [result.verdict for result in found] == ["proved"] * len(sizes)
+    assert [by_swaps(corridor(rooms, discount)) for rooms in sizes] == [min(rooms, most) for rooms in sizes]
+
+
+def test_a_long_chain_keeps_to_its_time_limit():
+    problem, start = corridor(20_000, "9/10", stay=False), time.process_time()
+    result = er.certify(problem, timeout=1)
+    assert result.verdict in ("proved", "undecided") and time.process_time() - start < 10

@@ -23,8 +23,11 @@ def test_a_given_n_stops_the_search():
     assert kinds("hedge-5") == ["domination", "orbit", "cover"]
 
 
-def test_bounds_that_do_not_meet_are_both_given():
+def test_bounds_that_do_not_meet_are_both_given(monkeypatch):
     hedged = {"outcomes": list("xyzw"), "A": ["x"], "B": ["mix", "w"], "options": {"mix": {"y": 0.5, "z": 0.5}}}
+    exact = er.certify(er.Problem(**hedged, rule=BOLTZMANN), n="7/5", claim="tendency")
+    assert exact.tendency == (Fraction(7, 5), Fraction(7, 5))
+    monkeypatch.setattr(regions, "tendency", lambda _: None)
     result = er.certify(er.Problem(**hedged, rule=BOLTZMANN), n="11/10", claim="tendency")
     assert result.verdict == "undecided" and result.tendency.lower == 1 < result.tendency.upper < 2
     assert "do not meet" in str(result)

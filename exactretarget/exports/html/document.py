@@ -58,8 +58,8 @@ def _columns(checked: Checked, shown: Argument) -> list[dict[str, Any]]:
     return columns + [column("B", "B wins, in no image" if images else "B wins", spare)] * bool(spare)
 
 
-def _plane(checked: Checked, shown: Argument) -> dict[str, Any] | None:
-    problem = checked.problem.at(shown.values)
+def _plane(shown: Argument) -> dict[str, Any] | None:
+    problem = shown.problem
     if problem.d != 3 or problem.space.kind == "distribution" or shown.table is None:
         return None
     plane = Plane(problem, expand(shown.point))
@@ -69,22 +69,22 @@ def _plane(checked: Checked, shown: Argument) -> dict[str, Any] | None:
     return {"regions": plane.regions(), "dots": dots, "axes": axes, "sum": short(sum(plane.through)), "radius": RADIUS}
 
 
-def _fill(template: str, checked: Checked, assumed: Sequence[str]) -> str:
+def _fill(template: str, checked: Checked, assumed: Sequence[str], witnesses: str = "") -> str:
     shown, problem = argument(checked), checked.problem
     pictures: dict[str, Any] = {}
     if shown is not None:
         at = orbit_table.parameter_of_runs(problem, shown.point, shown.values)
         pictures = {"at": at, "bar": _bar(checked, shown), "columns": _columns(checked, shown)}
-        pictures |= {"plane": _plane(checked, shown), "finite": problem.space.kind != "reals"}
-    drawn = problem.mdp and mdp_picture.picture(problem.mdp, Names(problem.outcomes))
-    report = explain.report(checked, assumed, in_full=True)
+        pictures |= {"plane": _plane(shown), "finite": problem.space.kind != "reals"}
+    drawn = problem.mdp and mdp_picture.picture(problem.mdp)
+    report = explain.report(checked, assumed, in_full=True, witnesses=witnesses)
     return fill(
         f"html/{template}", {"visible": visible, "short": short}, report=report, shown=shown, mdp=drawn, **pictures
     )
 
 
-def fragment(checked: Checked, assumed: Sequence[str]) -> str:
-    return _fill("result.html.j2", checked, assumed)
+def fragment(checked: Checked, assumed: Sequence[str], witnesses: str = "") -> str:
+    return _fill("result.html.j2", checked, assumed, witnesses)
 
 
 def render(checked: Checked) -> str:

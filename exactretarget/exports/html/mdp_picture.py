@@ -5,7 +5,7 @@ from collections import defaultdict
 from typing import Any
 
 from ...kernel.mdp import Mdp
-from ...notation.names import Names, visible
+from ...notation.names import visible
 from ...notation.numbers import short
 
 _MAX_STATES, _MAX_ARROWS = 20, 160
@@ -15,7 +15,8 @@ Spot = tuple[float, float]
 
 
 def _layout(mdp: Mdp) -> dict[int, Spot]:
-    depth, queue, columns = {mdp.start: 0}, [mdp.start], defaultdict(list)
+    queue, columns = [part.start for part in mdp.parts["C"]], defaultdict(list)
+    depth = dict.fromkeys(queue, 0)
     for s in queue:
         columns[depth[s]].append(s)
         for t in (t for row in mdp.moves[s] for t, _ in row if t not in depth):
@@ -51,7 +52,7 @@ def _style(in_a: bool, in_b: bool) -> str:
     return "c2" if in_a and in_b else "A" if in_a else "B" if in_b else "tie"
 
 
-def picture(mdp: Mdp, names: Names) -> dict[str, Any] | None:
+def picture(mdp: Mdp) -> dict[str, Any] | None:
     arrows = sum(len(row) for s in mdp.reachable for row in mdp.moves[s])
     if len(mdp.reachable) > _MAX_STATES or arrows > _MAX_ARROWS:
         return None
@@ -65,7 +66,7 @@ def picture(mdp: Mdp, names: Names) -> dict[str, Any] | None:
         for number, row in enumerate(filter(None, mdp.moves[s])):
             same = {k: name for k, (name, other) in enumerate(mdp.actions[s]) if other == row}
             colour = style(set(same)) if by_action and s == mdp.start else "tie"
-            label = ", ".join(name for name in same.values() if [name] != [names.outcome(t) for t, _ in row])
+            label = ", ".join(name for name in same.values() if [name] != [mdp.states[t] for t, _ in row])
             if row == ((s, 1),):
                 curves.append(_curve((x - 12, y - _RY), (x, y - 70), (x + 12, y - _RY), label, colour))
             elif len(row) == 1:
@@ -85,8 +86,9 @@ def picture(mdp: Mdp, names: Names) -> dict[str, Any] | None:
     states = [
         {
             "at": spot,
-            "name": visible(names.outcome(s)),
+            "name": visible(mdp.states[s]),
             "style": "tie" if by_action else style({s}),
+            "first": any(part.start == s for part in mdp.parts["C"]),
             "ends": not mdp.actions[s],
         }
         for s, spot in spots.items()

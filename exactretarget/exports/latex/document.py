@@ -8,6 +8,7 @@ from typing import Any
 
 from ...errors import InputError
 from ...kernel.check import Checked
+from ...kernel.evidence.bellman import Bellman
 from ...kernel.evidence.counterexample import Counterexample
 from ...kernel.evidence.domination import Domination
 from ...kernel.group import Point
@@ -21,7 +22,8 @@ from ...notation import ranges, trees
 from ...notation.assumptions import assumptions, run_only_at
 from ...notation.encoding import compress
 from ...notation.names import Names
-from ..report import orbit_table, refutation, statement, support
+from ..report import bellman, orbit_table, refutation, statement, support
+from ..report import mdp as mdp_words
 from ..report.argument import argument
 from ..report.explain import MOST_LINES
 from ..templating import fill
@@ -82,12 +84,14 @@ def _setting(problem: Problem) -> dict[str, Any]:
 
     blocks = itertools.pairwise(names.starts)
     mdp = problem.mdp
-    states = enumerate(mdp.actions if mdp and problem.d <= _MOST_ROWS else ())
+    states = mdp_words.states(mdp) if mdp else names
+    rows = enumerate(mdp.actions if mdp and states.d <= _MOST_ROWS else ())
+    where = mdp_words.own_where(problem)
     return {
-        "conventions": [pair for pair in statement.conventions(problem, mdp) if pair[1]] if mdp else [],
+        "conventions": [pair for pair in mdp_words.conventions(problem, mdp) if pair[1]] if mdp else [],
         "transitions": [
-            (tex.name(names.outcome(s)), [(tex.name(action), tex.vector(names, row)) for action, row in actions])
-            for s, actions in states
+            (tex.name(states.outcome(s)), [(tex.name(action), tex.vector(states, row)) for action, row in actions])
+            for s, actions in rows
         ],
         "outcomes": tex.listing(itertools.chain(*(_stretch(names, *block) for block in blocks)), 40),
         "sets": {label: members(sides) for label, sides in (("A", A), ("B", B), ("other", OTHER))},
@@ -102,17 +106,32 @@ def _setting(problem: Problem) -> dict[str, Any]:
         "scores": _scores(problem, rule) if isinstance(rule, Score) else None,
         "tree": _tree(terms, rule.seen) if isinstance(rule, Function) and isinstance(rule.seen, Cases) else None,
         "each": problem.space.each != TRUE and terms.condition(problem.space.each, "x"),
-        "where": problem.space.where != TRUE and terms.condition(problem.space.where),
+        "where": where != TRUE and terms.condition(where),
+        "optimal": mdp_words.optimal_actions(problem),
         "nodes": terms.definitions,
+    }
+
+
+def _by_bellman(checked: Checked, evidence: Bellman) -> dict[str, Any]:
+    problem = checked.problem
+    return {
+        "by": bellman.method(problem),
+        "count": evidence.count,
+        "point": tex.point(bellman.winning_point(problem, evidence)) + _at(problem, evidence.values),
+        "table": None,
+        "failure": bellman.failure(checked, evidence) if evidence is support.refuting(checked) else "",
     }
 
 
 def _upper_bounds(checked: Checked) -> list[dict[str, Any]]:
     found = []
     for orbit in support.tight(checked):
-        problem = checked.problem.at(orbit.values)
+        if isinstance(orbit, Bellman):
+            found.append(_by_bellman(checked, orbit))
+            continue
+        problem = orbit.instance(checked.problem)
         coded = problem.space.kind == "distribution"
-        entry: dict[str, Any] = {"count": orbit.count, "packing": orbit.packing, "failure": ""}
+        entry: dict[str, Any] = {"count": orbit.count, "packing": orbit.packing, "failure": "", "by": ""}
         entry["point"] = _parameter(problem, expand(orbit.point)) if coded else tex.point(orbit.point)
         entry["point"] += _at(checked.problem, orbit.values)
         entry["table"] = orbit_table.build(problem, orbit.point, orbit.count)

@@ -89,7 +89,9 @@ class Plan:
                 reasons.append(str(reason))
         if not proofs:
             # The last way is the most general, so its reason is the one that matters.
-            raise BeyondReach(reasons[-1])
+            raise BeyondReach(
+                reasons[-1] if reasons else "the Lean theory has no checker for evidence of the kind bellman"
+            )
         proof = min(proofs, key=self._added)
         if (added := self._added(proof)) > SLIGHT and self.cost + added > budget:
             raise BeyondReach("it would take Lean's kernel too much time and memory")

@@ -158,6 +158,8 @@ def space(problem: Problem) -> list[str]:
         raise BeyondReach(
             f"the Lean theory has no free parameters, such as {name} (fix it with --set parameters.{name}=VALUE)"
         )
+    if theta.unwritten:
+        raise BeyondReach("the Lean theory has no MDPs, and the certificate does not write out `optimal` in [space]")
     if theta.kind == "distribution":
         raise BeyondReach("the Lean theory has single parameters only, and the space is a distribution")
     _within(len(theta.points), MAX_ROWS, "listed points")

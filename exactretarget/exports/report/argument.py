@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from ...kernel import orbits
 from ...kernel.check import Checked
 from ...kernel.evidence.cover import Cover
+from ...kernel.evidence.orbit import Orbit
 from ...kernel.group import Permutation, Point
 from ...kernel.limits import Refused, TooLarge, metered
 from ...kernel.orbits import Count
@@ -23,6 +24,7 @@ _TRIED = 40
 
 @dataclass(frozen=True)
 class Argument:
+    problem: Problem  # at the values, with its options listed
     point: Runs
     values: Point  # of the free parameters
     count: Count
@@ -78,18 +80,22 @@ def _working_family(checked: Checked, X: set[Point], Y: set[Point]) -> Sequence[
 
 
 def argument(checked: Checked) -> Argument | None:
-    bounding = support.tight(checked)
+    bounding = [orbit for orbit in support.tight(checked) if isinstance(orbit, Orbit)]
     values = bounding[0].values if bounding else checked.inhabitant.values if checked.inhabitant else ()
-    if checked.problem.unlisted or len(values) != len(checked.problem.space.free):
+    space = checked.problem.space
+    if (checked.problem.unlisted and not bounding) or space.unwritten or len(values) != len(space.free):
         return None
     with metered(10 * refutation.PATIENCE), suppress(TooLarge):
-        problem, tight = checked.problem.at(values), [(orbit.point, orbit.count) for orbit in bounding]
+        problem = bounding[0].instance(checked.problem) if bounding else checked.problem.at(values)
+        tight = [(orbit.point, orbit.count) for orbit in bounding]
         if (chosen := tight[0] if tight else _illustration(checked, problem)) is None:
             return None
         runs, count = chosen
         table = orbit_table.build(problem, runs, count)
         if (sides := refutation.listed_sides(problem, runs)) is None:
-            return Argument(runs, values, count, bool(tight), table)
+            return Argument(problem, runs, values, count, bool(tight), table)
         X, Y = (distinct(problem.space, sorted(side, reverse=True)) for side in sides)
-        return Argument(runs, values, count, bool(tight), table, X, Y, _working_family(checked, *sides) if X else ())
+        return Argument(
+            problem, runs, values, count, bool(tight), table, X, Y, _working_family(checked, *sides) if X else ()
+        )
     return None

@@ -6,20 +6,22 @@ from dataclasses import dataclass, field
 
 from ...kernel import linear
 from ...kernel.check import Checked
+from ...kernel.evidence.bellman import Bellman
 from ...kernel.evidence.counterexample import Counterexample
 from ...kernel.evidence.domination import Blocks, Domination
 from ...kernel.evidence.fact import Bounds
 from ...kernel.evidence.family import Closure, Rotation
 from ...kernel.problem import Problem
 from ...kernel.rules import Function
+from ...kernel.space import expand
 from ...kernel.tree import Cases
 from ...notation import ranges, trees
 from ...notation.assumptions import run_only_at
 from ...notation.names import Names, visible
 from ...notation.numbers import short
-from . import orbit_table, refutation, statement
-from .statement import plural
+from . import bellman, mdp, orbit_table, refutation, statement
 from .support import lower_degree, lower_tendency, refuting, tight
+from .words import listing, plural
 
 _SHOWN = 12
 MOST_LINES = 2_000  # of a traced tree, in a document
@@ -91,8 +93,6 @@ _WHY = {
     "blocks": "B holds {n} of A, which gives domination (A.7, B.9). The i-th involution swaps:",
     "outdone": "B matches or outdoes every option of A, so A never wins.",
     "best-case": "A does not win even when its own options are the best and B's the worst, so it never wins.",
-    "policies": "Each permutation below sends A's states to where a policy of B stays for ever, which gives "
-    "domination (Corollary D.12).",
     "never-wins": "Every path of the rule's decision tree on which A would win is impossible inside Θ.",
     "family": "These permutations meet items 1 to 3 at every θ, as shown on the rule's decision tree.",
     "orbit-packings": "Items 1 to 3 were checked point by point on every orbit.",
@@ -108,7 +108,32 @@ _WHY = {
 
 
 def _cell(names: Names, stretches: Sequence[range]) -> str:
-    return statement.listing([name for r in stretches[:7] for name in names.stretch(r.start, r.stop)], 6)
+    return listing([name for r in stretches[:7] for name in names.stretch(r.start, r.stop)], 6)
+
+
+def _policies(problem: Problem, evidence: Domination) -> Iterator[Section]:
+    if problem.mdp is None or evidence.witnesses is None:
+        return
+    found = mdp.witnessed(problem.mdp, evidence.witnesses)
+    sentences = ["This needs no list of options."]
+    sentences += ["The certificate gives these policies, each with its visits."] * bool(found.policies)
+    sentences += ["No reward is negative, so one that is cut short gets no more than if it went on."] * found.stops
+    sentences += ["An embedding maps states so that each move has a counterpart."] * bool(found.embeddings)
+    if found.policies or found.embeddings:
+        yield Section("Policies", sentences, [*found.policies, *found.embeddings])
+
+
+def _bounded(checked: Checked, evidence: Bellman) -> Section:
+    problem, count = checked.problem, evidence.count
+    at = orbit_table.readable(problem, expand(bellman.winning_point(problem, evidence)))
+    at += f" and {ranges.chosen(problem, evidence.values)}" * bool(evidence.values)
+    sentences = [
+        f"By {bellman.method(problem)}, A wins at θ = {at}.",
+        f"On its orbit, A wins at {plural(count.A, 'point')} or more, and B at {short(count.B)} at most.",
+    ]
+    if evidence is refuting(checked):
+        return Section("Counterexample", [*sentences, bellman.failure(checked, evidence)])
+    return Section("Upper bound", sentences)
 
 
 def _lower_bounds(checked: Checked) -> Iterator[Section]:
@@ -120,9 +145,7 @@ def _lower_bounds(checked: Checked) -> Iterator[Section]:
             one = "These permutations serve them all:"
             sentences.append(one if found.fact.one_family else "The permutations vary; the first family is:")
         if found.alike:
-            classes = statement.listing(
-                [f"{{{statement.listing(list(map(names.outcome, c)), 6)}}}" for c in found.alike], 6
-            )
+            classes = listing([f"{{{listing(list(map(names.outcome, c)), 6)}}}" for c in found.alike], 6)
             sentences.insert(
                 0,
                 f"Exchanging outcomes within {classes} changes neither Θ nor the winner, "
@@ -136,6 +159,8 @@ def _lower_bounds(checked: Checked) -> Iterator[Section]:
                 for a, b in blocks.cells(checked.problem)[:_SHOWN]
             ]
         yield Section("Why every n works" if n == "inf" else f"Why the degree is at least {n}", sentences, items)
+        if isinstance(found.evidence, Domination):
+            yield from _policies(checked.problem, found.evidence)
     if found := lower_tendency(checked):
         n = short(checked.tendency.lower)
         why, items = _WHY[found.method], []
@@ -148,6 +173,9 @@ def _lower_bounds(checked: Checked) -> Iterator[Section]:
 def _upper_bounds(checked: Checked) -> Iterator[Section]:
     problem = checked.problem
     for orbit in tight(checked):
+        if isinstance(orbit, Bellman):
+            yield _bounded(checked, orbit)
+            continue
         runs, count, packing = orbit.point, orbit.count, orbit.packing
         at = orbit_table.parameter_of_runs(problem, runs, orbit.values)
         sentences = [f"The orbit of {at} counts (B, A, tie) = ({', '.join(map(short, count))})."]
@@ -157,7 +185,7 @@ def _upper_bounds(checked: Checked) -> Iterator[Section]:
         elif packing:
             sentences.append("No permutation sends all of A's points to B's.")
         if refutes := orbit is refuting(checked):
-            X = (refutation.listed_sides(problem.at(orbit.values), runs) or (None,))[0]
+            X = (refutation.listed_sides(orbit.instance(problem), runs) or (None,))[0]
             sentences += [refutation.example(problem, orbit, X)] if X else []
             sentences.append(refutation.failure(checked, orbit, X))
         yield Section("Counterexample" if refutes else "Upper bound", sentences)
@@ -203,6 +231,8 @@ def _scope(checked: Checked) -> Section:
             sentences.append("A value that leaves the space empty bounds nothing.")
     if (found := lower_degree(checked)) and found.fact.distributions:
         sentences.append("The degree's lower bound covers every distribution over it too.")
+    elif found and problem.mdp and problem.space.kind != "distribution":
+        sentences.append("The lower bounds are shown for single reward functions, not for distributions over them.")
     return Section("Scope", sentences)
 
 
@@ -223,13 +253,17 @@ def _traced(problem: Problem, in_full: bool) -> Iterator[Section]:
     yield Section("The traced rule", sentences, list(trees.lines(cases, Names.of(problem))))
 
 
-def report(checked: Checked, assumptions: Sequence[str], notes: Sequence[str] = (), in_full: bool = False) -> Report:
+def report(
+    checked: Checked, assumptions: Sequence[str], notes: Sequence[str] = (), in_full: bool = False, witnesses: str = ""
+) -> Report:
+    """`witnesses` says what became of the user's own permutations."""
     bounds = []
     for label, pair in (("Degree", checked.degree), ("Tendency", checked.tendency)):
         remark = " (A never wins, so every n works)" if pair.lower == math.inf else ""
         bounds.append((label, between(pair) + (remark if pair.lower == pair.upper else " (the bounds do not meet)")))
     sections = [*_lower_bounds(checked), *_upper_bounds(checked), *_simple(checked)]
     sections += [_scope(checked)] * bool(sections)
+    sections[:0] = [Section("The given witnesses", [witnesses])] * bool(witnesses)
     sections += _traced(checked.problem, in_full)
     sections += [Section("Assumes", [], list(assumptions))] * bool(assumptions)
     sections += [Section("Where the search stopped", [], list(notes))] * bool(notes)

@@ -1,5 +1,6 @@
 """A small orbit as a table of f(A) and f(B), like the paper's Table 2."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -21,6 +22,7 @@ from ...notation.numbers import short
 
 MAX_ROWS = 24
 MAX_COLUMNS = 12
+_NAMED = 6
 Evaluate = Callable[[Point], Sequence[Any]]
 
 
@@ -88,6 +90,16 @@ def parameter(problem: Problem, point: Point) -> str:
     return " + ".join(text if weight == 1 else f"{short(weight)}·{text}" for weight, text in atoms) + ranges.at(
         problem, values
     )
+
+
+def readable(problem: Problem, point: Point) -> str:
+    """Without the free parameters. With many outcomes, the few that stand out are named."""
+    theta, names = point[: problem.d], Names.of(problem)
+    ((usual, _),) = Counter(theta).most_common(1)
+    rare = [i for i, x in enumerate(theta) if x != usual]
+    if problem.d <= MAX_COLUMNS or problem.space.kind == "distribution" or not 0 < len(rare) <= _NAMED:
+        return parameter(problem, theta)
+    return f"({', '.join(f'{names.outcome(i)}: {short(theta[i])}' for i in rare)}, elsewhere {short(usual)})"
 
 
 def parameter_of_runs(problem: Problem, runs: Runs, values: Point = ()) -> str:

@@ -14,8 +14,8 @@ from ...notation import ranges
 from ...notation.numbers import short
 from ...supply.orbits import labels
 from . import orbit_table
-from .statement import plural
 from .support import degree_bound
+from .words import plural
 
 _LISTED = 50_000
 PATIENCE = 10_000_000  # the work that an illustration may take
@@ -34,7 +34,7 @@ def listed_sides(problem: Problem, runs: Runs) -> tuple[set[Point], set[Point]] 
 
 def example(problem: Problem, orbit: Orbit, X: set[Point]) -> str:
     point = max(X)
-    values = orbit_table.values(problem.at(orbit.values), point)
+    values = orbit_table.values(orbit.instance(problem), point)
     why = f": f(A) = {values[0]} and f(B) = {values[1]}".replace("= ≈", "≈ ") if values else ""
     given = f" and {ranges.chosen(problem, orbit.values)}" * bool(orbit.values)
     return f"For example, A wins at θ = {orbit_table.parameter(problem, point)}{given}{why}."
@@ -68,7 +68,7 @@ def failure(checked: Checked, orbit: Orbit, X: set[Point] | None) -> str:
     if checked.claim == "tendency":
         return f"Definition 3.2 fails: {short(count.B)} is less than {n} times {short(count.A)}."
     if degree_bound(orbit) < 1:
-        return _no_image(checked.problem.at(orbit.values), X)
+        return _no_image(orbit.instance(checked.problem), X)
     wanted = f"{n} images of the {plural(count.A, 'point')} where A wins"
     if checked.n * count.A > count.B:
         return f"Item 3 fails: {wanted} cannot be disjoint among the {short(count.B)} where B wins."

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...kernel.check import Checked
+from ...kernel.evidence.bellman import Bellman
 from ...kernel.evidence.cover import Cover, Orbits
 from ...kernel.evidence.domination import Blocks, Domination
 from ...kernel.evidence.fact import Evidence, Fact
@@ -14,6 +15,8 @@ from ...kernel.group import Permutation
 from ...kernel.numbers import Extended
 from ...kernel.problem import Problem
 from ...notation.blocks import block_swaps
+
+Bounding = Orbit | Bellman
 
 
 class Support(NamedTuple):
@@ -26,8 +29,8 @@ class Support(NamedTuple):
         match self.evidence:
             case Domination(family=Blocks()):
                 return "blocks"
-            case Domination(n=n, witnesses=witnesses):
-                return "outdone" if n == math.inf else "policies" if witnesses else "domination"
+            case Domination(n=n):
+                return "outdone" if n == math.inf else "domination"
             case Family(n=math.inf):
                 return "never-wins"
             case Cover(families=families, pieces=pieces):
@@ -79,19 +82,19 @@ def witnesses(checked: Checked) -> Iterator[Permutation]:
         yield from found.family(checked.problem)
 
 
-def degree_bound(orbit: Orbit) -> Extended:
-    return min(orbit.count.ratio, orbit.packing.n if orbit.packing else math.inf)
+def degree_bound(orbit: Bounding) -> Extended:
+    return min(orbit.count.ratio, orbit.packing.n if isinstance(orbit, Orbit) and orbit.packing else math.inf)
 
 
-def refuting(checked: Checked) -> Orbit | None:
+def refuting(checked: Checked) -> Bounding | None:
     """The orbit that refutes the claim, if one does."""
     bounds = checked.tendency if checked.claim == "tendency" else checked.degree
     return tight(checked)[0] if bounds.upper < checked.n else None
 
 
-def tight(checked: Checked) -> list[Orbit]:
+def tight(checked: Checked) -> list[Bounding]:
     """The orbits behind the upper bounds; first the one that bears on the claim."""
-    counted = [evidence for evidence in checked.evidence if isinstance(evidence, Orbit)]
+    counted = [evidence for evidence in checked.evidence if isinstance(evidence, Orbit | Bellman)]
     by_degree = sorted(counted, key=degree_bound)[:1]
     by_ratio = sorted(by_degree + counted, key=lambda orbit: orbit.count.ratio)[:1]
     ordered = by_ratio + by_degree if checked.claim == "tendency" else by_degree + by_ratio

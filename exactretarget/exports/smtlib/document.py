@@ -8,7 +8,9 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from ...errors import InputError
+from ...kernel import orbits
 from ...kernel.check import Checked, decide
+from ...kernel.evidence.bellman import Bellman
 from ...kernel.evidence.counterexample import Counterexample
 from ...kernel.evidence.cover import Cover
 from ...kernel.evidence.fact import Bounds, Fact
@@ -47,6 +49,10 @@ def definitions(problem: Problem) -> Writer:
     """The space, the rule, and the sets X and Y. They depend on the problem alone."""
     if problem.unlisted:
         raise InputError(f"the SMT-LIB export needs an MDP's options, and this certificate lists none. {ELSEWHERE}.")
+    if problem.space.unwritten:
+        raise InputError(
+            f"the SMT-LIB export needs the policies behind space.optimal, and none is listed. {ELSEWHERE}."
+        )
     within(problem.d, MAX_OUTCOMES, "the number of outcomes")
     writer, t = Writer(), numbered("t", problem.width)
     space.define(writer, problem.space, t)
@@ -69,6 +75,12 @@ def _degree(checked: Checked, claims: Claims, support: Support, n: int) -> Part:
     return Part(f"degree ≥ {short(n)}", Fact(Bounds(n), one_family=support.fact.one_family), state, fallback)
 
 
+def _counted(problem: Problem, claims: Claims, evidence: Bellman) -> Section:
+    """The options are listed here, so the orbit's exact count can stand for the bounds on it."""
+    runs = evidence.points[0].point
+    return claims.count(expand(runs) + evidence.values, orbits.count(problem.at(evidence.values), runs))
+
+
 def _parts(checked: Checked, claims: Claims) -> Iterator[Part]:
     for support in supports(checked):
         evidence, fact = support
@@ -88,6 +100,10 @@ def _parts(checked: Checked, claims: Claims) -> Iterator[Part]:
             yield Part(f"tendency ≤ {short(tendency.upper)}", Fact(tendency=tendency), state)
             if packing := evidence.packing:
                 yield Part(f"degree ≤ {short(packing.n)}", Fact(degree), partial(claims.clique, point, packing.n))
+        elif isinstance(evidence, Bellman):
+            yield Part(
+                f"tendency ≤ {short(tendency.upper)}", fact, partial(_counted, checked.problem, claims, evidence)
+            )
         elif isinstance(evidence, Counterexample) and evidence.leaving is not None:
             yield Part("Θ is not closed", fact, partial(claims.not_closed, evidence.points[0], evidence.leaving))
         elif isinstance(evidence, Counterexample):

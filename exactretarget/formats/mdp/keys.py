@@ -6,8 +6,12 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from ...errors import InputError, place, quoted, unknown
+from ...kernel import linear
 from ...kernel.linear import Vector
+from ...kernel.mdp import as_vector
+from ...kernel.numbers import Number
 from ...notation import encoding
+from ...notation.definitions import Setting
 from ...notation.encoding import Json
 from ...notation.names import Names
 from ...notation.numbers import as_typed, exact, read_number, read_whole
@@ -18,6 +22,9 @@ from .imported import Imported, name_of, names_of, required
 
 Actions = dict[str, Vector]
 _PARAMETERS = {"discounted": ("discount", "0.9"), "final-state": ("horizon", "10")}
+
+
+_COMPARISONS = ["first-action", "destination", "start"]
 
 
 def _name(value: object) -> str:
@@ -90,17 +97,26 @@ def _importer(model: object) -> Callable[[Any, str | None], Imported] | None:
     return arrays.from_arrays if arrays.holds_arrays(model) else None
 
 
-def _with_transitions(value: object, notes: list[str]) -> dict[str, Any]:
+def _with_transitions(value: object, notes: list[str], any_start: object) -> dict[str, Any]:
     """Another tool's model may stand for the transitions, and may then suggest the start."""
-    keys = ["start", "criterion", "discount", "horizon", "compare", "transitions"]
+    keys = ["start", "criterion", "discount", "horizon", "compare", "transitions", "features"]
     alone = not isinstance(value, Mapping | list) and _importer(value)
     data = values.table({"transitions": value} if alone else value, keys)
     model = values.needed(data, "transitions", '{ s = ["s"] }')
     if (importer := _importer(model)) is None:
         return data
-    imported = importer(model, _name(data["start"]) if "start" in data else None)
+    imported = importer(model, _name(start) if (start := data.get("start", any_start)) is not None else None)
     notes += imported.changes
     return {**data, "transitions": imported.transitions, "start": imported.start}
+
+
+def _discount(value: object) -> Number:
+    if not 0 <= (number := read_number(value)) < 1:
+        raise InputError(f'found {number}, expected at least 0 and below 1. For 1, use "average".')
+    return number
+
+
+_SETTINGS = {"discount": Setting(_discount, "0.9"), "horizon": Setting(read_whole, "10", may_be_free=False)}
 
 
 def _criterion(data: Mapping[str, Any], parameters: Parameters) -> Json:
@@ -108,22 +124,20 @@ def _criterion(data: Mapping[str, Any], parameters: Parameters) -> Json:
         written = values.needed(data, "criterion", '"average"')
     with place("mdp.criterion"):
         criterion = values.spelling(written, "criterion", ["average", *_PARAMETERS])
-    found = {"criterion": criterion}
+    found: Json = {"criterion": criterion}
     for owner, (key, example) in _PARAMETERS.items():
         if owner == criterion:
             with place("mdp"):
                 written = values.needed(data, key, example)
             with place(f"mdp.{key}"):
-                number = parameters.number(written, read_whole if key == "horizon" else read_number)
-                if key == "discount" and not 0 <= number < 1:
-                    raise InputError(f'found {number}, expected at least 0 and below 1. For 1, use "average".')
-                found[key] = exact(number)
+                number = parameters.setting(written, _SETTINGS[key])
+                found[key] = list(parameters.free).index(number) if isinstance(number, str) else exact(number)
         elif key in data:
             raise InputError(f'mdp.{key}: it goes with criterion = "{owner}" only. Remove it.')
     return found
 
 
-def _selection(keys: Mapping[str, Any], key: str, what: str, known: Sequence[str]) -> list[int] | str:
+def _selection(keys: Mapping[str, Any], key: str, what: str, known: Sequence[str]) -> Any:
     written = values.needed(keys, key, '["safe"]')
     with place(key):
         if key == "B" and isinstance(written, str) and written.casefold() == "rest":
@@ -135,14 +149,70 @@ def _selection(keys: Mapping[str, Any], key: str, what: str, known: Sequence[str
         return found
 
 
-def read_mdp(keys: Mapping[str, Any], parameters: Parameters) -> tuple[Names, Json]:
-    for key in ("outcomes", "options", "other"):
+def _features(value: object, states: Mapping[str, int], outcomes: Names) -> list[Any]:
+    vectors: dict[int, Vector] = {}
+    for state, written in _named(value).items():
+        with place(state):
+            position, vector = _position("state", state, states), dict[int, Number]()
+            for name, weight in values.table(written).items():
+                if len(found := outcomes.require(name)) > 1:
+                    raise InputError(f"{quoted(name)} is a block. Name one of its outcomes, such as {name}_1.")
+                with place(name):
+                    vector[found.start] = read_number(weight)
+            vectors[position] = as_vector(vector.items())
+    return [[state, encoding.vector(vectors.get(s, ()))] for state, s in states.items()]
+
+
+def _optimal(space: object, states: Mapping[str, int], actions: Sequence[Actions]) -> list[Any]:
+    found = []
+    with place("space.optimal"):
+        for state, written in _named(space.get("optimal", {}) if isinstance(space, Mapping) else {}).items():
+            with place(state):
+                s = _position("state", state, states)
+                if not actions[s]:
+                    raise InputError("this state has no action. Remove it.")
+                known = {name: k for k, name in enumerate(actions[s])}
+                found += [
+                    [s, _position("action", a, known), None]
+                    for a in (written if isinstance(written, list) else [written])
+                ]
+    return sorted(found, key=lambda entry: entry[:2])
+
+
+def _require_comparable(document: Json, parameters: Parameters) -> None:
+    criterion, compare, discount = document["criterion"], document["compare"], document.get("discount")
+    if (criterion, compare) == ("discounted", "destination"):
+        for key in (key for key in "AB" if document[key] != "rest" and document["start"] not in document[key]):
+            raise InputError(
+                f"{key}: a discounted option counts every visit, from the start on, so none lies wholly in these "
+                'states. To compare where policies end up, write criterion = "average". To keep the discount, write '
+                f'compare = "first-action", and list in {key} the actions of the start that lead there.'
+            )
+    if compare != "start":
+        return
+    if criterion == "final-state":
+        raise InputError('mdp.compare: POWER is not defined for final states. Use "discounted" or "average".')
+    ranges = list(parameters.free.values())
+    if discount == "0" or (isinstance(discount, int) and linear.holds(ranges[discount], [0])):
+        raise InputError("mdp.discount: POWER divides by the discount, which may be 0 here. Keep it above 0.")
+
+
+def read_mdp(keys: Mapping[str, Any], parameters: Parameters, outcomes: Names | None) -> tuple[Names, Json]:
+    for key in ("options", "other"):
         if key in keys:
             raise InputError(f"{key}: [mdp] takes its place, since options are derived from the states. Remove it.")
     notes: list[str] = []
     with place("mdp"):
-        data = _with_transitions(keys["mdp"], notes)
-        written_start = values.needed(data, "start", '"s"')
+        starts = isinstance(keys["mdp"], Mapping) and keys["mdp"].get("compare") == "start" and keys.get("A")
+        data = _with_transitions(keys["mdp"], notes, starts[0] if isinstance(starts, list | tuple) else None)
+    if outcomes and "features" not in data:
+        raise InputError("outcomes: [mdp] takes its place, unless it has features. Remove it, or add [mdp.features].")
+    if "features" in data and not outcomes:
+        raise InputError('outcomes: it is missing. With [mdp.features], list the features: outcomes = ["key"].')
+    with place("mdp.compare"):
+        compare = values.spelling(data.get("compare", "first-action"), "comparison", _COMPARISONS)
+    with place("mdp"):
+        written_start = data.get("start") if compare == "start" else values.needed(data, "start", '"s"')
     with place("mdp.transitions"):
         transitions = _named(data["transitions"])
     states = {state: i for i, state in enumerate(transitions)}
@@ -150,17 +220,26 @@ def read_mdp(keys: Mapping[str, Any], parameters: Parameters) -> tuple[Names, Js
     if notes:
         warnings.warn(" ".join(dict.fromkeys(notes)), stacklevel=6)
     with place("mdp.start"):
-        start = _position("state", written_start, states)
-    with place("mdp.compare"):
-        compare = values.spelling(data.get("compare", "first-action"), "comparison", ["first-action", "destination"])
+        start = 0 if written_start is None else _position("state", written_start, states)
     if compare == "first-action" and not actions[start]:
         raise InputError(f"mdp.start: {quoted(written_start)} has no action to compare. Start somewhere else.")
-    known = ("state", list(states)) if compare == "destination" else ("first action", list(actions[start]))
+    known = ("first action", list(actions[start])) if compare == "first-action" else ("state", list(states))
+    sides = {key: _selection(keys, key, *known) for key in "AB"}
+    if compare == "start":
+        sides["B"] = sorted(set(states.values()).difference(sides["A"])) if sides["B"] == "rest" else sides["B"]
+        if not sides["B"]:
+            raise InputError('B: "rest" selects nothing, since every state is in A. List less in A.')
+        start = min(*sides["A"], *sides["B"])
+    with place("mdp.features"):
+        features = outcomes and _features(data["features"], states, outcomes)
     document = {
         **_criterion(data, parameters),
         "start": start,
         "compare": compare,
-        **{key: _selection(keys, key, *known) for key in "AB"},
+        **sides,
         "actions": [[[name, encoding.vector(row)] for name, row in rows.items()] for rows in actions],
+        "features": features,
+        "optimal": _optimal(keys.get("space"), states, actions),
     }
-    return Names([(state, None) for state in states]), document
+    _require_comparable(document, parameters)
+    return outcomes or Names([(state, None) for state in states]), document

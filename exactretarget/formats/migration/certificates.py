@@ -50,8 +50,8 @@ def _proof(value: object) -> Json:
     return {"nodes": [], **data}
 
 
-def _domination(n: object, family: object, witnesses: object = ()) -> Json:
-    return {"kind": "domination", "n": n, "family": family, "mixtures": [], "witnesses": witnesses or []}
+def _domination(n: object, family: object, witnesses: object = None) -> Json:
+    return {"kind": "domination", "n": n, "family": family, "mixtures": [], "witnesses": witnesses}
 
 
 class _Migration:
@@ -60,10 +60,14 @@ class _Migration:
         self.name = tag(self.old["rule"], "name", [*_SCORES, "bandit", "table", "python"])
         self.settings: Json = {}
         self.new = {**self.old, "rule": self._rule(), "parameters": [], "policies": []}
-        if self.old["mdp"] is not None and items(self.old["options"]):
+        if isinstance(mdp := self.old["mdp"], dict):
+            known = not {"features", "optimal"} & mdp.keys() and mdp.get("compare") != "start"
+            expect(known, "a malformed MDP")
+            self.new["mdp"] = {**mdp, "features": None, "optimal": []}
+        if mdp is not None and items(self.old["options"]):
             unlisted = decode.problem({**self.new, "options": []})
-            numbers = {o.vector: k for k, o in enumerate(decode.options(self.old["options"], unlisted.d))}
-            self.new["policies"] = policies.written(policies.derive(unlisted.mdp)[1] if unlisted.mdp else [], numbers)
+            given = policies.derive(unlisted.mdp, unlisted.mdp.parts["C"])[1] if unlisted.mdp else []
+            self.new["policies"] = encoding.visits(given, decode.options(self.old["options"], unlisted.d))
         if self.name in _SCORES:
             expect(RULES[self.name].suits(self.problem.options), f"the weights or marks do not suit {self.name}")
 
@@ -98,8 +102,9 @@ class _Migration:
         loops = [element(swap, self.problem)(s) for swap in items(data["swaps"]) for s in sorted(mdp.A if mdp else ())]
         expect(loops, "loops need an MDP, and a swap")
         pairs = zip(loops, items(data["policies"], len(loops)), strict=True)
-        witnesses = [{"actions": policy, "option": [[loop, "1"]], "excess": None} for loop, policy in pairs]
-        return _domination(str(len(data["swaps"])), data["swaps"], witnesses)
+        start = mdp and mdp.start
+        found = [{"start": start, "actions": policy, "visits": [[loop, "1"]], "excess": None} for loop, policy in pairs]
+        return _domination(str(len(data["swaps"])), data["swaps"], {"nodes": [], "policies": found, "embeddings": []})
 
     def _orbit(self, data: Json) -> Json:
         problem = self.problem
@@ -118,7 +123,13 @@ class _Migration:
                     [choice(kind, ["branch", "colour", "room"]).replace("branch", "pick"), x] for kind, x in steps
                 ],
             }
-        return {"kind": "orbit", "point": data["point"], "count": list(map(exact, count)), "packing": packing}
+        return {
+            "kind": "orbit",
+            "point": data["point"],
+            "count": list(map(exact, count)),
+            "packing": packing,
+            "listing": None,
+        }
 
     def _cover(self, data: Json) -> Json:
         if "families" in data:

@@ -5,22 +5,29 @@ from collections.abc import Callable
 from typing import Any
 
 from ..check import CLAIMS, Certificate
+from ..evidence.bellman import Bellman, Shown
 from ..evidence.best_case import BestCase
 from ..evidence.counterexample import Counterexample
 from ..evidence.cover import Cover, Orbits, Regions
-from ..evidence.domination import Blocks, Domination, Mixture, Witness
+from ..evidence.domination import Blocks, Domination, Mixture
 from ..evidence.fact import Bounds, Evidence
 from ..evidence.family import Closure, Family, Rotation
 from ..evidence.fractional import Fractional
+from ..evidence.known import Embedding, Witness, Witnesses
 from ..evidence.orbit import Colour, Orbit, Packing, Pick, Room
 from ..group import Element, Permutation
-from ..limits import MAX_EVIDENCE, Oversized, at, tick, within
+from ..limits import MAX_COORDINATES, MAX_EVIDENCE, Malformed, Oversized, at, tick, within
+from ..linear import Vector
+from ..mdp import Mdp
 from ..orbits import Count
+from ..policies import Visits
 from ..problem import Problem
 from ..proof import Proof
+from ..term import Node
 from ..tree import Cases
 from . import problem as problems
 from . import terms
+from .mdp import visits
 from .values import choice, expect, extended, flag, index, integer, items, number, record, tag, text, unexpected
 
 FORMAT = "exactretarget certificate"
@@ -54,29 +61,54 @@ def _pairs(value: object) -> list[list[Any]]:
     return [items(pair, 2) for pair in items(value)]
 
 
-def _witness(value: object, problem: Problem) -> Witness:
-    data, d = record(value, "actions", "option", "excess"), problem.d
-    rows = problem.mdp.actions if problem.mdp else ()
-    actions = tuple((s, index(k, len(rows[index(s, len(rows))]))) for s, k in _pairs(data["actions"]))
-    excess = None if data["excess"] is None else terms.vector(data["excess"], d)
-    return Witness(actions, terms.vector(data["option"], d), excess)
+def _mdp(problem: Problem) -> Mdp:
+    if problem.mdp is None:
+        raise Malformed("only an MDP has policies")
+    return problem.mdp
+
+
+def _witnesses(value: object, problem: Problem) -> tuple[Witnesses, list[Node] | None]:
+    data, mdp = record(value, "nodes", "policies", "embeddings"), _mdp(problem)
+    size, nodes = len(mdp.states), terms.nodes_in(data["nodes"], problem.width) if mdp.discounts else None
+    expect(mdp.discounts or data["nodes"] == [], "only a free discount takes nodes")
+
+    def policy(written: object) -> Witness:
+        data = record(written, "start", "actions", "visits", "excess")
+        actions = tuple((s, index(k, len(mdp.actions[index(s, size)]))) for s, k in _pairs(data["actions"]))
+        excess = None if data["excess"] is None else terms.vector(data["excess"], size)
+        own = terms.masses(data["visits"], size, problem.width, nodes)
+        return Witness(index(data["start"], size), actions, Visits(own, excess))
+
+    def embedding(written: object) -> Embedding:
+        source, target, pairs = items(written, 3)
+        states = tuple((index(s, size), index(t, size)) for s, t in _pairs(pairs))
+        return Embedding(index(source, size), index(target, size), states)
+
+    policies, embeddings = map(policy, items(data["policies"])), map(embedding, items(data["embeddings"]))
+    return Witnesses(tuple(policies), tuple(embeddings)), nodes
 
 
 def _domination(data: dict[str, Any], problem: Problem) -> Domination:
     n, d = extended(data["n"]), problem.d
     expect(n == math.inf or (isinstance(n, int) and n > 0), "n must be a whole number from 1 up, or inf")
+    witnesses, nodes = (None, None) if data["witnesses"] is None else _witnesses(data["witnesses"], problem)
+
+    def vector(value: object) -> Vector:
+        return terms.masses(value, d, problem.width, nodes)
 
     def mixture(value: object) -> Mixture:
-        return tuple((number(weight), terms.vector(option, d)) for weight, option in _pairs(value))
+        expect(items(value), "a mixture is empty")
+        return tuple(
+            (number(w), index(x, len(witnesses.policies)) if witnesses else vector(x)) for w, x in _pairs(value)
+        )
 
     family: tuple[Permutation, ...] | Blocks
     if isinstance(data["family"], dict):
         family = Blocks(tuple((index(i, d), index(j, d)) for i, j in _pairs(record(data["family"], "pairs")["pairs"])))
-        expect(not items(data["mixtures"]) and not items(data["witnesses"]), "blocks take no mixtures or witnesses")
+        expect(not items(data["mixtures"]) and not witnesses, "blocks take no mixtures or witnesses")
     else:
         family = _family(data["family"], problem)
-    mixtures = tuple((terms.vector(vector, d), mixture(parts)) for vector, parts in _pairs(data["mixtures"]))
-    return Domination(n, family, mixtures, tuple(_witness(witness, problem) for witness in items(data["witnesses"])))
+    return Domination(n, family, tuple((vector(x), mixture(parts)) for x, parts in _pairs(data["mixtures"])), witnesses)
 
 
 def _proofs(value: object, problem: Problem) -> tuple[Proof, ...]:
@@ -128,11 +160,29 @@ def _packing(value: object, problem: Problem) -> Packing:
     return Packing(integer(data["n"]), labels, flag(data["anchored"]), images, steps)
 
 
+def _count(value: object) -> Count:
+    return Count(*(integer(part, long=True) for part in items(value, 3)))
+
+
 def _orbit(data: dict[str, Any], problem: Problem) -> Orbit:
-    count = Count(*(integer(part, long=True) for part in items(data["count"], 3)))
     packing = None if data["packing"] is None else _packing(data["packing"], problem)
     point, values = problems.located(data["point"], problem)
-    return Orbit(point, count, packing, values)
+    listing = None
+    if data["listing"] is not None:
+        written = record(data["listing"], "options", "policies")
+        options = problems.options(written["options"], problem.d)
+        listing = options, visits(written["policies"], _mdp(problem), options)
+    return Orbit(point, _count(data["count"]), packing, values, listing)
+
+
+def _bellman(data: dict[str, Any], problem: Problem) -> Bellman:
+    def shown(value: object) -> Shown:
+        point, tilt, solutions = items(value, 3)
+        vectors = tuple(terms.vector(solution, len(_mdp(problem).states)) for solution in items(solutions))
+        return Shown(problems.runs(point, problem.d), number(tilt), vectors)
+
+    within(len(items(data["points"])) * problem.d, MAX_COORDINATES, "the number of listed coordinates", Oversized)
+    return Bellman(tuple(map(shown, data["points"])), _count(data["count"]), tuple(map(number, items(data["values"]))))
 
 
 def _counterexample(data: dict[str, Any], problem: Problem) -> Counterexample:
@@ -147,7 +197,8 @@ _KINDS: dict[str, tuple[tuple[str, ...], Callable[[dict[str, Any], Problem], Evi
     "family": (("n", "permutations", "tree", "labels", "proofs"), _one_family),
     "rotation": (("turn", "m", "n", "tree", "proofs"), _rotation),
     "cover": (("n", "families", "pieces"), _cover),
-    "orbit": (("point", "count", "packing"), _orbit),
+    "orbit": (("point", "count", "packing", "listing"), _orbit),
+    "bellman": (("points", "count", "values"), _bellman),
     "closure": (("proofs",), lambda data, problem: Closure(_proofs(data["proofs"], problem))),
     "counterexample": (("points", "leaving"), _counterexample),
 }

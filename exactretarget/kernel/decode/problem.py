@@ -5,18 +5,18 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from ..group import Group, Permutation, Point
-from ..limits import MAX_COORDINATES, MAX_LISTED, Oversized, at, require, tick, within
-from ..linear import Vector
-from ..mdp import Mdp
+from ..limits import MAX_COORDINATES, MAX_LISTED, Oversized, at, within
 from ..numbers import Number, common_denominator, total
 from ..options import A, B, C, Option
 from ..parameters import Parameter, samples
+from ..policies import require_derived
 from ..problem import Problem
 from ..rules import Bandit, Function, Rule, Score, Table
 from ..space import Located, Runs, Space, expand
 from ..term import Value, variable
 from ..tree import VERDICTS, Cases
 from . import terms
+from .mdp import visits, with_mdp
 from .values import choice, expect, flag, index, items, natural, number, positive, record, tag, text
 
 LETTERS = {"A": "A", "B": "B", "=": "tie"}
@@ -28,7 +28,6 @@ _SPACES = {
     "points": ("points",),
     "distribution": ("points", "weights"),
 }
-_CRITERIA = {"average": (), "discounted": ("discount",), "final-state": ("horizon",)}
 
 
 def runs(value: object, d: int) -> Runs:
@@ -153,30 +152,6 @@ def _rule(value: object, space: Space) -> Rule:
     return _function(value, space)
 
 
-def _action(value: object, d: int) -> tuple[str, Vector]:
-    name, written = items(value, 2)
-    row = terms.vector(written, d)
-    expect(total([p for _, p in row]) == 1 and all(p > 0 for _, p in row), "an action's row is not a distribution")
-    return text(name), row
-
-
-def mdp(value: object, d: int) -> Mdp:
-    criterion = tag(value, "criterion", _CRITERIA)
-    data = record(value, "criterion", *_CRITERIA[criterion], "start", "compare", "A", "B", "actions")
-    actions = tuple(tuple(_action(action, d) for action in items(row)) for row in items(data["actions"], d))
-    expect(all(len(dict(row)) == len(row) for row in actions), "two actions of one state have the same name")
-    start, compare = index(data["start"], d), choice(data["compare"], ["first-action", "destination"])
-    discount, horizon = number(data.get("discount", "0")), natural(data.get("horizon", "1"))
-    expect(0 <= discount < 1, "the discount must be at least 0 and below 1")
-
-    def listed(indices: object) -> frozenset[int]:
-        expect(items(indices), "A or B is empty")
-        return frozenset(index(i, len(actions[start]) if compare == "first-action" else d) for i in items(indices))
-
-    b = None if data["B"] == "rest" else listed(data["B"])
-    return Mdp(actions, start, criterion, discount, horizon, compare, listed(data["A"]), b)
-
-
 def _outcome(value: object) -> tuple[str, int | None]:
     if isinstance(value, list):
         name, size = items(value, 2)
@@ -205,21 +180,6 @@ def _expect_suited(rule: Rule, listed: Sequence[Option]) -> None:
     expect(all(weights) or not ranges, "a greatest or least needs every option to have weight")
 
 
-def _require_derived(model: Mdp, listed: Sequence[Option], policies: object) -> None:
-    """`policies` gives each stationary policy's option, by its number, and its excess."""
-    given = []
-    for option, excess in (items(entry, 2) for entry in items(policies)):
-        tick(5)
-        vector = listed[index(option, len(listed))].vector
-        given.append((vector, None if excess is None else terms.vector(excess, len(model.actions))))
-    expect(not given or model.criterion != "final-state", "final states are derived with no list of policies")
-    found = model.first_actions(model.final_states() if model.criterion == "final-state" else model.stationary(given))
-    derived = {vector: model.side(vector, first) for vector, first in found.items()}
-    require(len(listed) == len(derived), f"found {len(listed)} options, but the MDP has {len(derived)}")
-    require(derived == {o.vector: o.side for o in listed}, "the options, or their sides, are not the MDP's")
-    expect(len({o.name for o in listed} - {None}) == len(listed), "each of an MDP's options needs its own name")
-
-
 def problem(value: object) -> Problem:
     data = record(value, "title", "outcomes", "parameters", "options", "rule", "space", "group", "mdp", "policies")
     outcomes = tuple(map(_outcome, items(data["outcomes"])))
@@ -227,8 +187,8 @@ def problem(value: object) -> Problem:
     d = sum(size or 1 for _, size in outcomes)
     free, fixed = _parameters(data["parameters"])
     space = _space(data["space"], _group(data["group"], d), free)
+    model, space = (None, space) if data["mdp"] is None else with_mdp(data["mdp"], outcomes, space)
     listed, rule = options(data["options"], d), _rule(data["rule"], space)
-    model = None if data["mdp"] is None else mdp(data["mdp"], d)
     expect(model is None or not isinstance(rule, Table), "a table takes no MDP")
     _expect_distinct_names(outcomes, () if model else listed)  # an MDP's option may be named after a state
     expect(not any(name in dict(outcomes) for name, _ in (*free, *fixed)), "a parameter has an outcome's name")
@@ -236,7 +196,7 @@ def problem(value: object) -> Problem:
         _expect_suited(rule, listed)
     if model and listed:
         with at("policies"):
-            _require_derived(model, listed, data["policies"])
+            require_derived(model, listed, visits(data["policies"], model, listed))
     else:
         items(data["policies"], 0)
     return Problem(text(data["title"]), outcomes, listed, rule, space, model, fixed)

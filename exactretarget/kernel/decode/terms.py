@@ -1,11 +1,13 @@
 """Vectors, forms, conditions, trees, proofs and scores."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from .. import linear
 from ..axioms import AXIOMS
 from ..limits import MAX_NESTING, Oversized, within
 from ..linear import Comparison, Condition, Form, Junction, Vector
+from ..mdp import as_vector
 from ..options import SETS
 from ..proof import SPLITS, Absurd, Axiom, Done, Proof, Split, Step
 from ..score import REDUCTIONS, Expression
@@ -24,6 +26,16 @@ def vector(value: object, size: int) -> Vector:
     return found
 
 
+def masses(value: object, size: int, d: int, nodes: Sequence[Node] | None) -> Vector:
+    """A vector whose coefficients may be terms, where there are nodes for them."""
+    if nodes is None:
+        return vector(value, size)
+    pairs = [(index(i, size), c) for i, c in (items(pair, 2) for pair in items(value))]
+    found: Any = tuple((i, number(c) if isinstance(c, str) else _term(c, d, nodes)) for i, c in pairs)
+    expect(found == as_vector(found), "a vector must list its indices in increasing order, with no zeros")
+    return found  # type: ignore[no-any-return]
+
+
 def _term(value: object, d: int, nodes: Sequence[Node]) -> Value:
     """An index from d on names a node."""
     terms, constant = items(value, 2)
@@ -31,7 +43,7 @@ def _term(value: object, d: int, nodes: Sequence[Node]) -> Value:
     return combination([*parts, (1, number(constant))])
 
 
-def _nodes(value: object, d: int) -> list[Node]:
+def nodes_in(value: object, d: int) -> list[Node]:
     nodes: list[Node] = []
     depths: dict[Variable, int] = {}
     for kind, written in (items(node, 2) for node in items(value)):
@@ -63,7 +75,7 @@ def condition(value: object, d: int, depth: int = 0) -> Condition:
 
 def cases(value: object, d: int) -> Cases:
     data = record(value, "nodes", "forms", "questions", "root")
-    nodes = _nodes(data["nodes"], d)
+    nodes = nodes_in(data["nodes"], d)
     forms = [form(written, d, nodes) for written in items(data["forms"])]
     expect(all(found.terms for found in forms), "a tree cannot ask about a number")
     questions: list[Question] = []
@@ -79,7 +91,7 @@ def cases(value: object, d: int) -> Cases:
 
 def proof(value: object, d: int) -> Proof:
     data = record(value, "nodes", "forms", "steps")
-    nodes = _nodes(data["nodes"], d)
+    nodes = nodes_in(data["nodes"], d)
     forms = [form(written, d, nodes) for written in items(data["forms"])]
 
     def step(kind: object, body: object) -> Step:

@@ -28,6 +28,7 @@ class Fact:
 
 class Evidence:
     kind: ClassVar[str]
+    needs_space: ClassVar[bool] = True  # whether all of Θ's conditions must have been written out
 
     @property
     def needs_options(self) -> bool:

@@ -3,15 +3,19 @@
 import itertools
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from .. import orbits
 from ..group import Group, Permutation, Point, permutation, swap
 from ..limits import MAX_COORDINATES, MAX_LISTED, Invalid, require, tick, within
+from ..options import A, B, Option, multiset
 from ..orbits import Count
+from ..policies import Visits, require_derived
 from ..problem import Problem
 from ..space import Runs, expand
 from .fact import Bounds, Evidence, Fact
+
+Listing = tuple[tuple[Option, ...], tuple[Visits, ...]]
 
 
 @dataclass(frozen=True)
@@ -140,10 +144,27 @@ class Orbit(Evidence):
     count: Count
     packing: Packing | None = None
     values: Point = ()  # of the free parameters
+    listing: Listing | None = None  # an MDP's options at those values
     kind = "orbit"
 
-    def check(self, problem: Problem) -> Fact:
+    @property
+    def needs_options(self) -> bool:
+        return self.listing is None
+
+    def instance(self, problem: Problem) -> Problem:
         problem = problem.at(self.values)
+        if self.listing is None:
+            return problem
+        options, given = self.listing
+        if problem.mdp is None or problem.options:
+            raise Invalid("only an MDP that has no list of options takes one here")
+        require(all(o.weight == 1 and not o.mark for o in options), "these options take no weights or marks")
+        require(all(multiset(options, sides) for sides in (A, B)), "A or B is empty")
+        require_derived(problem.mdp, options, given)
+        return replace(problem, options=options)
+
+    def check(self, problem: Problem) -> Fact:
+        problem = self.instance(problem)
         count = orbits.count(problem, self.point)
         require(count == self.count, "the orbit has another count than the stated one")
         require(count.A, "A wins nowhere on this orbit, so it bounds nothing")

@@ -130,6 +130,8 @@ def require_defined(problem: Problem, orbit: Runs | None = None) -> None:
     if not doubtful:
         return
     try:
+        if problem.unlisted:
+            raise TooLarge("the MDP's options are not listed")
         within(problem.d, MAX_OPTIONS, "the number of outcomes")
         with metered():
             if orbit or space.finite:

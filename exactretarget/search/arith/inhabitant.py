@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from ...errors import InputError
 from ...kernel import linear
 from ...kernel.group import Point
-from ...kernel.limits import within
+from ...kernel.limits import TooLarge, within
 from ...kernel.linear import Condition, Junction
 from ...kernel.numbers import Number, ratio
 from ...kernel.parameters import samples
-from ...kernel.problem import MAX_TREE_OUTCOMES
+from ...kernel.problem import MAX_TREE_OUTCOMES, Problem
 from ...kernel.region import whole_space
 from ...kernel.signs import GT, LT
 from ...kernel.space import Located, Runs, Space
@@ -121,9 +121,11 @@ def _possible_values(space: Space) -> Iterator[Point]:
                 yield point[space.group.d :]
 
 
-def inhabitant(space: Space) -> Located:
-    for values in _possible_values(space):
-        instance = space.at(values)
-        if found := next(filter(instance.inhabited_near, _candidates(instance)), None):
+def inhabitant(problem: Problem) -> Located:
+    for values in _possible_values(problem.space):
+        instance = problem.at(values)
+        if found := next(filter(instance.inhabited_near, _candidates(instance.space)), None):
             return Located(found, values)
+    if problem.space.unwritten:
+        raise TooLarge("the policies behind `optimal` are not listed, and no constant reward lies in the space")
     raise InputError("space: it is empty: no point meets all of its conditions. Loosen one of them.")

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from typing import Any, TypeVar
 
 from ...errors import InputError
@@ -21,7 +21,6 @@ from ...kernel.rules import Function
 from ...kernel.space import Runs, expand, tally
 from ...kernel.tree import Tree
 from ...notation import mixtures
-from ...notation.definitions import built_in
 from ...notation.encoding import compress
 from ...trace.caller import Caller
 from ..arith.definedness import require_defined
@@ -93,14 +92,16 @@ class OrbitCounter:
                 f"parameters: an orbit has one value of each, but {names} can vary. Give values, as in {flags}"
             )
         if problem.mdp:
-            from ..mdp import loops
+            from ..mdp import listing, values
 
+            if problem.space.unwritten:
+                raise TooLarge("the policies behind `optimal` in [space] are too many to list")
             try:
-                return OrbitCounter(*loops.listed(source, problem))
+                return OrbitCounter(*listing.listed(source, problem))
             except TooLarge:
-                if problem.rule != built_in("optimal"):
+                if not values.can_plan(problem, problem.mdp):
                     raise
-                loops.require_selected(problem.mdp)
+                values.require_selected(problem.mdp)
         return OrbitCounter(source, problem)
 
     def __init__(self, source: Source, problem: Problem) -> None:
@@ -111,9 +112,11 @@ class OrbitCounter:
         if self._caller:
             self.verdict, self.values = self._caller.verdict, self._caller.values
         elif problem.mdp and problem.unlisted:
-            from ..mdp.policy_iteration import Planner
+            from ..mdp import planning
+            from ..mdp.values import values as planned
 
-            self.values = values = partial(mixtures.expectation, problem.space, Planner(problem.mdp).values)
+            at_a_point = cache(partial(planned, problem, planning.Planner(problem.mdp)))
+            self.values = values = partial(mixtures.expectation, problem.space, at_a_point)
             self.verdict = lambda point: AT_A_POINT.winner(*values(point))
 
     def start(self, at: Runs | None) -> Runs:
@@ -184,5 +187,5 @@ class OrbitCounter:
         found = self._large(counts, executor) if large else None
         count = self._small(runs) if found is None else Count.of(found)
         if not any(count):
-            inhabitant(space)  # an empty space is an error, where an orbit that misses it is not
+            inhabitant(self.problem)  # an empty space is an error, where an orbit that misses it is not
         return count
