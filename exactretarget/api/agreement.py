@@ -35,6 +35,7 @@ def require_same_problem(checked: Checked, source: Source) -> None:
     listing = tuple if functions else frozenset  # only a function can see the order
     parts = {
         "outcomes differ": found.outcomes == expected.outcomes,
+        "sizes differ": found.sizes == expected.sizes,
         "parameters differ": (found.space.free, dict(found.fixed)) == (expected.space.free, dict(expected.fixed)),
         "rule differs": functions or found.rule == expected.rule,
         "MDP differs": found.mdp == expected.mdp,

@@ -25,7 +25,12 @@ def _spelled_out(problem: Problem, family: Family) -> Family:
 def spelled_out(checked: Checked) -> Checked:
     """The kernel confirms the new tree and proofs. What is too large stays as it is, for the export to refuse."""
     problem, rule = checked.problem, checked.problem.rule
-    if not isinstance(rule, Function) or not isinstance(rule.seen, Cases) or problem.space.free:
+    if (
+        not isinstance(rule, Function)
+        or not isinstance(rule.seen, Cases)
+        or problem.space.free
+        or problem.space.generic
+    ):
         return checked
     kinds = {node.kind for node in trees.nodes(rule.seen)}
     if kinds - {"max"}:

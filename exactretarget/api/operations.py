@@ -3,6 +3,7 @@
 import importlib
 import math
 import os
+import re
 from collections.abc import Iterable
 from fractions import Fraction
 from pathlib import Path
@@ -18,6 +19,7 @@ from ..notation.assumptions import assumptions
 from ..notation.encoding import compress
 from ..notation.numbers import read_positive
 from .agreement import require_same_function, require_same_problem
+from .cosets import Decomposition
 from .problem import Function, Problem, load
 from .results import Certificate, Orbit, Result, Witnesses
 
@@ -54,6 +56,8 @@ def question(n: object, claim: str, timeout: float, dashes: str = "") -> "Questi
         claim = values.spelling(claim, "claim", CLAIMS)
     if not isinstance(timeout, int | float) or not timeout > 0:
         raise InputError(f"{dashes}timeout: found {timeout!r}, expected a number of seconds above 0, or inf.")
+    if isinstance(n, str) and n != "inf" and re.search(r"(?<![\w.])[^\W\d]", n):  # it names a parameter
+        return Question(claim, 1, largest=False, expression=(f"{dashes}n", n))
     with place(f"{dashes}n"):
         target = 1 if n is None else math.inf if n in ("inf", math.inf) else read_positive(n)
         if claim == "simple" and target != 1:
@@ -125,16 +129,19 @@ def check(
     return Result(checked, certificate, assumed)
 
 
-def survey(problem: Problem, at: Runs | None, executor: "Executor | None") -> Orbit:
+def survey(problem: Problem, at: Runs | None, executor: "Executor | None", by_cosets: bool = False) -> Orbit:
     from ..search.orbits.counting import OrbitCounter
 
     with place(problem._path):
         try:
             counter = OrbitCounter.prepare(problem._source)
             runs = counter.start(at)
+            parts = Decomposition(problem._source, runs)
+            if by_cosets:
+                return Orbit(parts.table.found.count, None, parts)
             count = counter.count(runs, executor)
             table = orbit_table.build(counter.problem, runs, count, counter.values)
-            return Orbit(count, table)
+            return Orbit(count, table, parts)
         except TooLarge as limit:
             raise BeyondReach(f"{limit}. Try a smaller problem, or a point with more equal coordinates.") from None
 

@@ -1,6 +1,7 @@
 """Problems, from a file or from Python."""
 
 import os
+import sys
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
@@ -17,32 +18,41 @@ Function = Callable[..., Any]
 class Space:
     """A problem's parameter space Θ."""
 
-    def __init__(self, source: Source) -> None:
-        self._source = source
+    def __init__(self, source: Source, symbols: Mapping[str, Any]) -> None:
+        self._source, self._symbols = source, symbols
 
     def to_sympy(self) -> Any:
         """A sympy condition, in one symbol for each outcome and free parameter, that holds exactly on Θ."""
         from ..formats.to_sympy import space_to_sympy
 
-        return space_to_sympy(self._source.problem())
+        return space_to_sympy(self._source.problem(), self._symbols)
 
 
-def _read(data: dict[str, Any], folder: Path, overrides: Mapping[str, Any] | None = None) -> Source:
+def _read(
+    data: dict[str, Any], folder: Path, overrides: Mapping[str, Any] | None = None
+) -> tuple[Source, dict[str, Any]]:
+    """With the sympy symbols that the keys held, by name."""
     rule = data.get("rule")
     if isinstance(rule, type) and issubclass(rule, _Rule):
         rule = data["rule"] = {"name": rule.name}
     if isinstance(rule, _Rule):
         data["rule"] = {"name": rule.name, **vars(rule)}
-    source = read_source(overridden(data, overrides or {}), folder)
+    data, signs, symbols = overridden(data, overrides or {}), list[str](), dict[str, Any]()
+    if "sympy" in sys.modules:  # or else no key can hold its objects
+        from ..formats.sympy_keys import plain_keys
+
+        data, signs, symbols = plain_keys(data)
+    source = read_source(data, folder, signs)
     source.problem()
-    return source
+    return source, symbols
 
 
 class Problem:
     """A rule, two sets of options A and B, a space and a group. The keywords are a problem file's keys.
 
-    `rule` is one of `exactretarget.rules`, or a function f(X, u). `space` may also be sympy relations, and
-    `group` a sympy `PermutationGroup`. In `mdp`, "transitions" may be a networkx graph or a Gymnasium environment.
+    `rule` is one of `exactretarget.rules`, or a function f(X, u). Outcomes may be sympy symbols, options linear
+    expressions, `space` relations or a set, and `group` a `PermutationGroup`.
+    In `mdp`, "transitions" may be a networkx graph or a Gymnasium environment.
     `parameters` gives each name a number, or a range such as "T > 0" over which the result is to hold.
     `witnesses` are permutations to try first, as cycles such as "(a b)" or as sympy `Permutation`s.
     """
@@ -50,12 +60,12 @@ class Problem:
     def __init__(
         self,
         *,
-        outcomes: Iterable[str] | Mapping[str, Any] | None = None,
-        A: Iterable[str] | None = None,
-        B: Iterable[str] | str | None = None,
-        other: Iterable[str] | None = None,
-        options: Mapping[str, Any] | None = None,
-        multiplicity: Mapping[str, Any] | None = None,
+        outcomes: Iterable[Any] | Mapping[Any, Any] | None = None,
+        A: Iterable[Any] | None = None,
+        B: Iterable[Any] | str | None = None,
+        other: Iterable[Any] | None = None,
+        options: Mapping[Any, Any] | Iterable[Any] | None = None,
+        multiplicity: Mapping[Any, Any] | None = None,
         parameters: Mapping[str, Any] | None = None,
         rule: _Rule | Function | Mapping[str, Any] | str | None = None,
         space: Any = None,
@@ -66,11 +76,31 @@ class Problem:
     ) -> None:
         given = {key: value for key, value in locals().items() if key != "self" and value is not None}
         self._path: Path | None = None
-        self._source = _read(given, Path())
+        self._source, self._symbols = _read(given, Path())
 
     @property
     def space(self) -> Space:
-        return Space(self._source)
+        return Space(self._source, self._symbols)
+
+    @property
+    def group(self) -> Any:
+        """G, as a sympy `PermutationGroup` on the outcomes' positions."""
+        from . import algebra
+
+        return algebra.group(self._source)
+
+    @property
+    def symmetries(self) -> Any:
+        """The subgroup H of G that is proved to keep A, B, C, Θ and the rule. Nothing is proved of a function."""
+        from . import algebra
+
+        return algebra.symmetries(self._source)
+
+    def wins(self, side: str) -> Any:
+        """A sympy condition that holds at a θ in Θ exactly if "A" wins there; or "B", or "tie" for neither."""
+        from . import algebra
+
+        return algebra.wins(self._source, side, self._symbols)
 
     @property
     def _inputs(self) -> list[Path]:
@@ -86,5 +116,6 @@ def load(
     problem._path = Path(path)
     with place(problem._path):
         data = files.read_toml(problem._path)
-        problem._source = _read(data if rule is None else {**data, "rule": rule}, problem._path.parent, set)
+        data = data if rule is None else {**data, "rule": rule}
+        problem._source, problem._symbols = _read(data, problem._path.parent, set)
     return problem

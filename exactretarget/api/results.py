@@ -6,15 +6,18 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-from ..exports.report import explain, orbit_table, support, witnesses
+from ..exports.report import explain, hyperplanes, orbit_table, support, witnesses
 from ..formats import files
 from ..kernel.check import Checked
 from ..kernel.evidence.fact import Bounds
 from ..kernel.limits import MAX_COORDINATES
 from ..kernel.orbits import Count
+from ..kernel.sizes import Ratio
 from ..notation import ranges
+from ..notation.names import Names
 from ..notation.numbers import exact
 from ..notation.witnesses import Trial
+from .cosets import Coset, Decomposition
 
 
 class Certificate:
@@ -65,13 +68,22 @@ class Result:
     `degree` and `tendency` each have a `lower` and an `upper` bound: an int, a Fraction or `math.inf`. Where
     parameters are free, the bounds are on the least over their ranges. `parameters` gives each its number or its range,
     and `bounded_at` holds their values on each orbit behind an upper bound, the counterexample first.
+
+    `sizes` gives each block whose size is free its expression, as text; `n` is text too if it depends on them. If
+    `generic`, the bounds are about almost every θ, and `hyperplanes` are left out, with all their permutations.
     """
 
     def __init__(self, checked: Checked, certificate: Certificate, assumptions: Sequence[str]) -> None:
         self._checked = checked
         self.verdict: str = checked.verdict
         self.claim: str = checked.claim
-        self.n: int | Fraction | float = checked.n
+        names = Names.of(checked.problem)
+        self.n: int | Fraction | float | str = names.amount(checked.n) if isinstance(checked.n, Ratio) else checked.n
+        self.sizes: dict[str, str] = {
+            names.outcomes[names.block(i)][0]: names.amount(x) for i, x in names.sizes.items()
+        }
+        self.generic: bool = checked.problem.space.generic
+        self.hyperplanes: list[str] = list(map(names.condition, hyperplanes.left_out(checked)))
         self.degree: Bounds = checked.degree
         self.tendency: Bounds = checked.tendency
         self.assumptions: list[str] = list(assumptions)
@@ -96,14 +108,24 @@ class Result:
         """The witnesses of the degree's lower bound, as sympy Permutations of the outcomes' positions.
 
         Where orbits need different families, this is the first. It is empty where none is needed, or where
-        there are too many outcomes to write them out.
+        there are too many outcomes to write them out, or their number is free.
         """
         from sympy.combinatorics import Permutation
 
         d = self._checked.problem.d
-        if d * self.degree.lower > MAX_COORDINATES:
+        if self.sizes or d * self.degree.lower > MAX_COORDINATES:
             return []
         return [Permutation(list(map(phi, range(d)))) for phi in support.witnesses(self._checked)]
+
+    def images(self, at: Iterable[Any] | None = None, *, parameters: dict[str, Any] | None = None) -> list[Any]:
+        """On the orbit of `at`: the set X where A wins, then φ_1·X, ..., φ_n·X, as sympy `FiniteSet`s of points.
+
+        n is the degree's lower bound; where that is infinite, there is only the empty X. `parameters` gives each
+        free parameter a value.
+        """
+        from . import algebra
+
+        return algebra.images(self._checked, at, parameters or {})
 
     def __bool__(self) -> bool:
         raise TypeError('a Result is neither true nor false. Test its verdict, as in result.verdict == "proved".')
@@ -131,14 +153,24 @@ class Result:
 class Orbit:
     """How many of an orbit's distinct points inside Θ favour `B`, favour `A`, or `tie`."""
 
-    def __init__(self, count: Count, table: orbit_table.OrbitTable | None) -> None:
-        self._table = table
+    def __init__(self, count: Count, table: orbit_table.OrbitTable | None, parts: Decomposition) -> None:
+        self._table, self._parts = table, parts
         self.assumptions: list[str] = []
         self.B: int = count.B
         self.A: int = count.A
         self.tie: int = count.tie
         self.size: int = sum(count)
         self.ratio: int | Fraction | float = count.ratio
+
+    @property
+    def stabiliser(self) -> Any:
+        """The subgroup K of G that fixes θ, as a sympy `PermutationGroup`."""
+        return self._parts.stabiliser
+
+    @property
+    def cosets(self) -> list[Coset]:
+        """The double cosets HgK inside Θ, where H is the problem's `symmetries`. They partition the orbit."""
+        return list(self._parts.cosets)
 
     def __repr__(self) -> str:
         return f"<Orbit B={exact(self.B)} A={exact(self.A)} tie={exact(self.tie)}>"

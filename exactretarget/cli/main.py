@@ -124,6 +124,7 @@ def check(
 def orbit(
     problem: Annotated[str, Argument(metavar="PROBLEM", help="A problem file.")],
     at: Annotated[str | None, Option(metavar="10,5,0", help="The point. 0*99 stands for 99 zeros.")] = None,
+    cosets: Annotated[bool, Option("--cosets", help="Explain the count as a table of double cosets.")] = False,
     rule: Rule = None,
     overrides: Set = None,
     jobs: Jobs = None,
@@ -140,10 +141,14 @@ def orbit(
         with place("--at"):
             runs = None if at is None else values.typed_point(at, loaded._source.problem().d)
         with pool(jobs, scheduler, load.function) as workers, render.progress(problem), redirect_stdout(sys.stderr):
-            found = operations.survey(loaded, runs, workers.executor if workers else None)
+            found = operations.survey(loaded, runs, workers.executor if workers else None, cosets)
+        table = found._parts.table if cosets else None
         if as_json:
-            render.json_line(render.orbit_fields(found) | {"input": problem})
+            render.json_line(render.orbit_fields(found) | (table.fields() if table else {}) | {"input": problem})
         else:
+            if table and found.size:
+                render.say(table.summary)
+                render.table(table.headings, table.rows, render.COLOURS)
             render.show_orbit(found)
     raise batch.exit()
 

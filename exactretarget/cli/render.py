@@ -76,12 +76,14 @@ def result_fields(result: Result) -> Json:
     return {
         "verdict": result.verdict,
         "claim": result.claim,
-        "n": exact(result.n),
+        "n": result.n if isinstance(result.n, str) else exact(result.n),
         "degree": encoding.bounds(result.degree),
         "tendency": encoding.bounds(result.tendency),
         "assumptions": result.assumptions,
         "distributions": result.distributions,
         **(parameters if result.parameters else {}),
+        **({"sizes": result.sizes} if result.sizes else {}),
+        **({"generic": True, "hyperplanes": result.hyperplanes} if result.generic else {}),
         **({} if result.witnesses is None else {"witnesses": _witnesses(result.witnesses)}),
     }
 

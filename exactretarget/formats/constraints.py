@@ -13,8 +13,8 @@ from typing import Any
 from .. import errors
 from ..errors import InputError, quoted
 from ..kernel import linear
-from ..kernel.limits import MAX_DIGITS, MAX_NESTING, TooLarge
-from ..kernel.linear import Condition, Junction
+from ..kernel.limits import MAX_NESTING, TooLarge
+from ..kernel.linear import Condition
 from ..kernel.numbers import Number, ratio
 from ..kernel.signs import ANY
 from ..notation import encoding
@@ -22,34 +22,21 @@ from ..notation.formulas import RELATIONS, as_python
 from ..notation.names import Names, composed
 from ..notation.numbers import INPUT_DIGITS, read_number
 from . import sizes
-from .values import MAX_EXPANDED
+from .extremes import ONE, Extremes, Sum, add, join
+from .values import MAX_EXPANDED, is_set, members
 
-Sum = dict[int, Number]  # outcome ↦ coefficient
 Unknown = Callable[[str], InputError]
-_ONE = -1  # the key of the constant term
 _MAX_LENGTH = 100_000
 _CHUNK = 200  # terms of a long sum that are bracketed together
-_TOO_BIG = 10**MAX_DIGITS
-
-
-def join(kind: str, parts: list[Condition]) -> Condition:
-    flat = [q for p in parts for q in (p.parts if isinstance(p, Junction) and p.kind == kind else [p])]
-    return flat[0] if len(flat) == 1 else Junction(kind, tuple(flat))
-
-
-def _add(total: Sum, more: Sum, factor: Number) -> Sum:
-    """Changes `total`, since copying it for each term of a long sum would take quadratic time."""
-    for key, coefficient in more.items():
-        total[key] = read_number(total.get(key, 0) + factor * coefficient)
-        if not total[key]:
-            del total[key]
-    return total
+_FUNCTIONS = ("abs", "max", "min")
 
 
 class _Reader:
     def __init__(self, text: str, fixed: Mapping[str, Number]) -> None:
         self.source, self.fixed = text.encode(), fixed
         self.outcome: Mapping[str, int] = {}
+        self.extremes = Extremes()
+        self.blocks: dict[ast.AST, range] = {}  # the calls that are over a whole block
 
     def text(self, node: ast.expr) -> str:
         return self.source[node.col_offset : node.end_col_offset].decode()
@@ -73,12 +60,8 @@ class _Reader:
         sides = [self.sum(side) for side in (node.left, *node.comparators)]
         atoms: list[Condition] = []
         for op, (left, right) in zip(node.ops, itertools.pairwise(sides), strict=True):
-            terms, signs = _add(dict(left), right, -1), RELATIONS[type(op)]
-            constant = terms.pop(_ONE, 0)
-            atom = linear.comparison(terms, constant, ANY & ~signs if negated else signs)
-            if any(abs(value) >= _TOO_BIG for value in (atom.form.constant, *(c for _, c in atom.form.terms))):
-                raise InputError(f"in whole numbers it is past the limit of {MAX_DIGITS:,} digits. Use shorter ones.")
-            atoms.append(atom)
+            signs = RELATIONS[type(op)]
+            atoms.append(self.extremes.condition(add(dict(left), right, -1), ANY & ~signs if negated else signs))
         return join(every, atoms)
 
     def sum(self, node: ast.expr) -> Sum:
@@ -88,32 +71,51 @@ class _Reader:
             node = node.left
         result = self.term(node)
         for term, factor in later:
-            result = _add(result, self.sum(term), factor)
+            result = add(result, self.sum(term), factor)
         return result
 
     def term(self, node: ast.expr) -> Sum:
         if (name := self.name(node)) is not None:
-            return {self.outcome[name]: 1} if name in self.outcome else _add({}, {_ONE: self.fixed[composed(name)]}, 1)
+            return {self.outcome[name]: 1} if name in self.outcome else add({}, {ONE: self.fixed[composed(name)]}, 1)
         if isinstance(node, ast.Constant) and type(node.value) in (int, float):
-            return _add({}, {_ONE: read_number(self.text(node))}, 1)
+            return add({}, {ONE: read_number(self.text(node))}, 1)
         if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.UAdd | ast.USub):
-            return _add({}, self.sum(node.operand), 1 if isinstance(node.op, ast.UAdd) else -1)
+            return add({}, self.sum(node.operand), 1 if isinstance(node.op, ast.UAdd) else -1)
+        if isinstance(node, ast.Call):
+            arguments: list[Sum] = [{i: 1} for i in self.blocks.get(node, ())] or list(map(self.sum, node.args))
+            return self.extremes.call(self.text(node.func), arguments)
         if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult | ast.Div | ast.Pow):
             left, right = self.sum(node.left), self.sum(node.right)
-            a, b = (side.get(_ONE, 0) if set(side) <= {_ONE} else None for side in (left, right))
+            a, b = (side.get(ONE, 0) if set(side) <= {ONE} else None for side in (left, right))
             if isinstance(node.op, ast.Div) and b == 0:
                 raise InputError(f"{quoted(self.text(node))} divides by zero. Give another denominator.")
             if isinstance(node.op, ast.Pow):
                 if a and isinstance(b, int):
-                    return {_ONE: _power(a, b)}
+                    return {ONE: _power(a, b)}
             elif b is not None:
-                return _add({}, left, b if isinstance(node.op, ast.Mult) else ratio(1, b))
+                return add({}, left, b if isinstance(node.op, ast.Mult) else ratio(1, b))
             elif a is not None and isinstance(node.op, ast.Mult):
-                return _add({}, right, a)
+                return add({}, right, a)
         raise self.not_linear(node)
 
+    def admit(self, call: ast.Call, names: Names) -> list[ast.expr]:
+        """Of abs, max or min. It returns the parts that stand for no single number."""
+        function, written = self.text(call.func), quoted(self.text(call))
+        if function not in _FUNCTIONS or call.keywords:
+            raise self.not_linear(call)
+        if function == "abs":
+            if len(call.args) != 1:
+                raise InputError(f"{written} needs one argument, as in abs(x - y).")
+            return [call.func]
+        if len(call.args) == 1 and (name := self.name(call.args[0])) and dict(names.outcomes).get(composed(name)):
+            self.blocks[call] = members(names, name)
+            return [call.func, call.args[0]]
+        if len(call.args) < 2:
+            raise InputError(f"{written} needs a block's name, or two arguments or more, as in {function}(x, y).")
+        return [call.func]
+
     def not_linear(self, node: ast.expr) -> InputError:
-        mend = "Use only names, numbers, +, - and multiplication or division by a number."
+        mend = "Use only names, numbers, +, -, abs, max, min and multiplication or division by a number."
         return InputError(f"{quoted(self.text(node))} is not linear. {mend}")
 
 
@@ -155,18 +157,26 @@ def _read(text: str, names: Names, fixed: Mapping[str, Number], unknown: Unknown
     with warnings.catch_warnings(action="ignore"):
         root = ast.parse(chunked, mode="eval").body
     used: dict[str, range] = {}
+    skipped: set[ast.AST] = set()
+    compared: set[ast.AST] = set()  # whatever is inside a max or min
     for node in ast.walk(root):
         if isinstance(node, ast.BinOp) and isinstance(node.op, ast.BitAnd | ast.BitOr):
             raise InputError(f"{quoted(text)} has & or |. Join comparisons with the words `and` and `or`.")
         if isinstance(node, ast.Call) and reader.name(node.func) == "sum":
             raise InputError(f"{quoted(reader.text(node))} is a call. Write the sum out, as in x + y + z.")
-        if isinstance(node, ast.Call | ast.Attribute | ast.Subscript | ast.JoinedStr):
+        if isinstance(node, ast.Call):
+            skipped.update(reader.admit(node, names))
+            compared.update(ast.walk(node) if reader.text(node.func) != "abs" else ())
+        if isinstance(node, ast.Attribute | ast.Subscript | ast.JoinedStr):
             raise reader.not_linear(node)
-        if (name := reader.name(node)) is not None and composed(name) not in fixed:
+        if node not in skipped and (name := reader.name(node)) is not None and composed(name) not in fixed:
             if (found := names.coordinates(name)) is None:
                 known = [*names.free, *fixed, *dict(names.outcomes)]
                 what = "outcome or parameter" if names.free or fixed else "outcome"
                 raise unknown(name) if unknown else errors.unknown(what, name, known)
+            if node in compared and found.stop - found.start > 1:
+                mend = f"Write max({name}) or min({name}) for its extremes, or name its outcomes."
+                raise InputError(f"inside max or min, the block {name!r} could mean each outcome or all. {mend}")
             used[name] = found
     repeats = math.prod(block.stop - block.start for block in used.values())
     if repeats > MAX_EXPANDED or repeats * len(text) > 20 * MAX_EXPANDED:
@@ -185,7 +195,7 @@ def read_constraint(
     value: object, names: Names, fixed: Mapping[str, Number] | None = None, unknown: Unknown | None = None
 ) -> Condition:
     """`fixed` gives some names a value, and `unknown` words the refusal of any other name."""
-    text = value if isinstance(value, str) else _from_sympy(value)
+    text = value if isinstance(value, str) else _from_sympy(value, names)
     if text is None:
         return linear.TRUE
     if len(text) > _MAX_LENGTH:
@@ -204,7 +214,12 @@ def read_constraint(
         raise InputError(f"cannot read {quoted(text)}: {getattr(error, 'msg', error)}. {mend}") from None
 
 
-def _from_sympy(value: Any) -> str | None:
+def _from_sympy(value: Any, names: Names) -> str | None:
+    if is_set(value):
+        from .sympy_sets import set_text
+
+        sizes.require_options(names.d, "outcomes")
+        return set_text(value, list(names))
     if isinstance(value, bool) or type(value).__name__ in ("BooleanTrue", "BooleanFalse"):
         cause = "== and != between sympy expressions give that, and so does a relation that sympy has already decided"
         mend = 'Use sympy.Eq or sympy.Ne, symbols without assumptions, or text such as "x > 0".'

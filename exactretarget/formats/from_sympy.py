@@ -6,12 +6,14 @@ from typing import Any
 import sympy
 
 from ..errors import InputError, quoted
+from ..kernel.numbers import Number
 from ..notation.numbers import read_number
 
 _RELATIONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "==": operator.eq}
 _RELATIONS["!="] = operator.ne
 _EXCLUDING = {"negative": ">=", "zero": "!=", "positive": "<="}  # a sign, and what holds without it
 _ARITHMETIC = {sympy.Add: " + ", sympy.Mul: " * ", sympy.Pow: " ** "}
+_CALLS = {sympy.Abs: "abs", sympy.Max: "max", sympy.Min: "min"}
 
 
 def _float(value: Any) -> object:
@@ -24,17 +26,25 @@ def _float(value: Any) -> object:
     return digits
 
 
-def _expression(value: Any) -> str:
+def number(value: Any) -> Number:
+    if not (value.is_Rational or value.is_Float):
+        raise InputError(f"{quoted(str(value))} is not a rational number. Use sympy.Rational.")
+    return read_number(_float(value) if value.is_Float else value)
+
+
+def expression(value: Any) -> str:
     if value.is_Symbol:
         return repr(value.name)
     if value.is_Rational or value.is_Float:
-        return f"({read_number(_float(value) if value.is_Float else value)})"
+        return f"({number(value)})"
+    if type(value) in _CALLS:
+        return f"{_CALLS[type(value)]}({', '.join(map(expression, value.args))})"
     if type(value) not in _ARITHMETIC:
         raise InputError(f"{quoted(str(value))} is not linear. Use sums of outcomes with rational coefficients.")
-    return f"({_ARITHMETIC[type(value)].join(map(_expression, value.args))})"
+    return f"({_ARITHMETIC[type(value)].join(map(expression, value.args))})"
 
 
-def _joined(parts: list[str | bool], every: bool) -> str | bool:
+def joined(parts: list[str | bool], every: bool) -> str | bool:
     texts = [part for part in parts if isinstance(part, str)]
     if (not every) in parts:
         return not every
@@ -47,19 +57,19 @@ def _condition(value: Any) -> str | bool:
     if isinstance(value, sympy.Implies | sympy.Equivalent | sympy.Xor | sympy.ITE):
         return _condition(value.to_nnf(simplify=False))
     if isinstance(value, sympy.And | sympy.Or):
-        return _joined(list(map(_condition, value.args)), isinstance(value, sympy.And))
+        return joined(list(map(_condition, value.args)), isinstance(value, sympy.And))
     if isinstance(value, sympy.Not):
         inner = _condition(value.args[0])
         return f"(not {inner})" if isinstance(inner, str) else not inner
     if not value.is_Relational:
-        return _expression(value)
+        return expression(value)
     ends = [1 if side is sympy.oo else -1 if side is -sympy.oo else 0 for side in value.args]
-    sides = [_expression(side) for side, end in zip(value.args, ends, strict=True) if not end]
+    sides = [expression(side) for side, end in zip(value.args, ends, strict=True) if not end]
     # Every real number compares with infinity as 0 does.
     return bool(_RELATIONS[value.rel_op](*ends)) if any(ends) else f"({value.rel_op.join(sides)})"
 
 
-def _assumed(symbol: Any) -> str | bool:
+def assumed(symbol: Any) -> str | bool:
     """Sympy drops whatever a symbol's assumptions imply, so they are part of the constraint."""
     facts = symbol.assumptions0
     excluded = [sign for sign in _EXCLUDING if facts.get(sign) is False]
@@ -75,8 +85,12 @@ def _assumed(symbol: Any) -> str | bool:
     return f"{symbol.name!r} {_EXCLUDING[excluded[0]]} 0" if excluded else True
 
 
-def constraint_text(value: Any) -> str | None:
-    """None where it holds everywhere."""
+def with_assumptions(text: str | bool, value: Any) -> str | None:
+    """With those of the symbols in `value`. None where it holds everywhere."""
     symbols = sorted(value.atoms(sympy.Symbol), key=lambda symbol: symbol.name)
-    found = _joined([_condition(value), *map(_assumed, symbols)], every=True)
+    found = joined([text, *map(assumed, symbols)], every=True)
     return found if isinstance(found, str) else None if found else "1 < 0"
+
+
+def constraint_text(value: Any) -> str | None:
+    return with_assumptions(_condition(value), value)

@@ -1,11 +1,13 @@
 """The [group] table and `witnesses`: permutations in cycle notation, or from sympy."""
 
+import math
 import re
 from collections.abc import Mapping
 from typing import Any
 
 from ..errors import InputError, place, quoted
 from ..kernel.group import Permutation, cycles, permutation
+from ..kernel.limits import MAX_LISTED
 from ..notation.names import Names
 from . import values
 
@@ -40,20 +42,45 @@ def _parse(text: str, names: Names) -> Permutation:
 def _generator(value: Any, names: Names) -> Permutation:
     if isinstance(value, str):
         return _parse(value, names)
-    if not hasattr(value, "array_form"):
+    if type(value).__name__ == "Cycle":
+        return _inside(permutation((int(i), int(j)) for i, j in value.items()), names)
+    if not getattr(value, "is_Permutation", False):
         raise InputError(f'found {quoted(value)}, expected cycles as text, such as "(a b)".')
-    phi = permutation(enumerate(map(int, value.array_form)))
+    return _inside(permutation(enumerate(map(int, value.array_form))), names)
+
+
+def _inside(phi: Permutation, names: Names) -> Permutation:
     if phi and max(phi) >= names.d:
         raise InputError(f"a permutation moves {max(phi)}, but the outcomes are 0 to {names.d - 1}.")
     return phi
 
 
-def read_group(value: Any, names: Names) -> list[list[list[int]]]:
+def _is_symmetric(generators: list[list[list[int]]], d: int) -> bool:
+    """Whether they hold a cycle of all outcomes and a swap of two neighbours in it, as sympy's S_d does."""
+    single = [generator[0] for generator in generators if len(generator) == 1]
+    turns = [dict(zip(cycle, cycle[1:] + cycle[:1], strict=True)) for cycle in single if len(cycle) == d]
+    return any(turn[s[0]] == s[1] or turn[s[1]] == s[0] for turn in turns for s in single if len(s) == 2)
+
+
+def read_group(value: Any, names: Names) -> list[list[list[int]]] | None:
+    """None for all of S_d."""
     with place("group"):
+        kind = type(value).__name__
+        if kind == "SymmetricPermutationGroup":  # it has a degree, and no generators
+            if (degree := int(value.degree)) > names.d:
+                raise InputError(f"it permutes {degree} things, but there are {names.d} outcomes.")
+            return None if degree == names.d else [[[i - 1, i]] for i in range(1, degree)]
+        if kind in ("Permutation", "Cycle"):
+            raise InputError("found one permutation, expected a group or a list of generators. Put it in brackets.")
+        if kind in ("Coset", "Polyhedron", "FreeGroup", "FpGroup", "FpSubgroup", "PolycyclicGroup"):
+            raise InputError(f"a {kind} is no group of permutations of the outcomes. Use a PermutationGroup.")
         if isinstance(value, Mapping):
             value = values.needed(values.table(value, ["generators"]), "generators", '["(a b)"]')
     with place("group.generators"):
-        return [cycles(_generator(g, names)) for g in values.sequence(getattr(value, "generators", value))]
+        found = [cycles(_generator(g, names)) for g in values.sequence(getattr(value, "generators", value))]
+    # A subgroup's methods list its elements, which a large S_d has no need of.
+    large = hasattr(value, "generators") and math.factorial(min(names.d, 32)) > MAX_LISTED
+    return None if large and _is_symmetric(found, names.d) else found
 
 
 def read_witnesses(value: Any, names: Names) -> tuple[Permutation, ...]:

@@ -12,6 +12,8 @@ from ..kernel.linear import Condition
 from ..kernel.numbers import Number
 from ..kernel.parameters import samples
 from ..kernel.score import Expression
+from ..kernel.sizes import WRITTEN, Ratio
+from ..kernel.term import Value, power, variable
 from ..notation import encoding
 from ..notation.definitions import Setting
 from ..notation.formulas import WORDS, number, read_formula
@@ -76,21 +78,40 @@ class Parameters:
             )
         return name
 
-    def size(self, value: object) -> int:
-        """A block's size, which may be a sum or product of fixed parameters."""
-        used = (
-            [word for word in re.findall(r"\w+", composed(value)) if word in self.listed]
+    def quotient(self, text: str, d: int) -> Ratio:
+        """An expression in the parameters, as a quotient of polynomials in the free ones."""
+
+        def of(e: Expression) -> tuple[Value, Value]:
+            if not e.operands:
+                return (variable(e.detail), 1) if e.operation == "outcome" else e.detail.as_integer_ratio()
+            whole_power = (
+                e.operation == "**" and e.operands[1].operation == "number" and e.operands[1].detail in range(9)
+            )
+            if e.operation not in ("+", "-", "*", "/") and not whole_power:
+                raise InputError(f"found {quoted(text)}, expected sums and products of parameters and whole numbers.")
+            (a, b), (c, x) = map(of, e.operands)
+            if whole_power:
+                return power(a, e.operands[1].detail), power(b, e.operands[1].detail)
+            return {"+": (a * x + c * b, b * x), "-": (a * x - c * b, b * x), "*": (a * c, b * x), "/": (a * x, b * c)}[
+                e.operation
+            ]
+
+        return Ratio(*of(read_formula(text, Names([]), self.expressions(d))))
+
+    def free_in(self, value: object) -> list[str]:
+        return (
+            [word for word in re.findall(r"\w+", composed(value)) if word in self.free]
             if isinstance(value, str)
             else []
         )
-        if not used:
-            return read_whole(value)
-        if free := [name for name in used if name in self.free]:
-            raise cannot_be_free(free[0], "a block's size")
-        found = read_formula(str(value), Names([]), self.expressions(0))
-        if found.operation != "number":
-            raise InputError(f"found {quoted(value)}, expected a sum or product of parameters and whole numbers.")
-        return read_whole(found.detail)
+
+    def size(self, value: object) -> int:
+        """A block's size, or the size with which it is written if that is free."""
+        if self.free_in(value):
+            return WRITTEN
+        if not isinstance(value, str) or not self.listed.keys() & re.findall(r"\w+", composed(value)):
+            return int(self.number(value, read_whole))
+        return read_whole(self.quotient(value, 0).at(0, ()))
 
     def require_unlike(self, outcomes: Names, options: Collection[object]) -> None:
         taken = {composed(option) for option in options if isinstance(option, str)}

@@ -1,7 +1,7 @@
 """A problem's keys, from a file or from Python, as the problem that a certificate holds."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -16,12 +16,13 @@ from ..notation.encoding import Json
 from ..notation.names import Names
 from ..notation.numbers import NotANumber, exact
 from . import sizes, values
+from .free_sizes import require_alike, with_free_sizes
 from .groups import read_group, read_witnesses
 from .mdp.keys import read_mdp
 from .options import read_options
 from .parameters import Parameters, read_parameters
 from .rules import WrittenRule, read_rule
-from .spaces import read_space
+from .spaces import read_space, sets_in
 from .tables import read_table
 
 KEYS = (
@@ -85,16 +86,24 @@ def _read_outcomes(value: object, parameters: Parameters) -> Names:
     return names
 
 
+def _require_any_size(data: Mapping[str, Any]) -> None:
+    if sets_in(data.get("space")):
+        raise InputError('space: a set has one dimension, but a size is free. Use {"each": ...} or {"grid": ...}.')
+    if hasattr(data.get("group"), "degree"):
+        raise InputError("group: it has one degree, but a size is free. Leave it out, for all permutations.")
+
+
 def _python_rule(function: Callable[..., Any] | None) -> WrittenRule:
     name = getattr(function, "__name__", type(function).__name__) if function else ""
     return WrittenRule("python", {"kind": "function", "function": name, "seen": None, "inexact": False})
 
 
-def read_source(written: Mapping[str, Any], folder: Path) -> Source:
+def read_source(written: Mapping[str, Any], folder: Path, signs: Sequence[str] = ()) -> Source:
+    """`signs` are constraints that come with the outcomes' symbols."""
     data = values.table(written, KEYS)
     parameters = read_parameters(data.get("parameters", {}))
     try:
-        return _source(data, parameters, folder)
+        return _source(data, parameters, folder, signs)
     except NotANumber as error:
         if parameters.named(error.text):
             error.args = (
@@ -103,7 +112,7 @@ def read_source(written: Mapping[str, Any], folder: Path) -> Source:
         raise
 
 
-def _source(data: Mapping[str, Any], parameters: Parameters, folder: Path) -> Source:
+def _source(data: Mapping[str, Any], parameters: Parameters, folder: Path, signs: Sequence[str]) -> Source:
     title = data.get("title", "")
     if not isinstance(title, str):
         raise InputError(f"title: found {quoted(title)}, expected text in quotes.")
@@ -112,6 +121,8 @@ def _source(data: Mapping[str, Any], parameters: Parameters, folder: Path) -> So
         outcomes = values.needed(data, "outcomes", '["ghost", "apple", "cherry"]')
         with place("outcomes"):
             names = _read_outcomes(outcomes, parameters)
+        if isinstance(outcomes, Mapping) and any(map(parameters.free_in, outcomes.values())):
+            _require_any_size(data)
     names, mdp = (names, None) if names and "mdp" not in data else read_mdp(data, parameters, names)
     parameters.require_unlike(names, data["options"] if isinstance(data.get("options"), Mapping) else ())
     names = Names(names.outcomes, list(parameters.free))
@@ -139,17 +150,22 @@ def _source(data: Mapping[str, Any], parameters: Parameters, folder: Path) -> So
     if function:  # it is handed each of them by name
         sizes.require_options(sum(o.span for o in options))
         sizes.require_options(names.d, "outcomes")
-    document = {
+    document: Json = {
         "title": title,
         "outcomes": [name if size is None else [name, exact(size)] for name, size in names.outcomes],
         "parameters": parameters.document(),
         "options": list(map(encoding.option, options)),
         "rule": rule.document,
-        "space": read_space(data.get("space", {}), names, parameters, rows, bool(mdp)),
+        "space": read_space(data.get("space", {}), names, parameters, rows, bool(mdp), signs),
         "group": read_group(data["group"], names) if "group" in data else None,
         "mdp": mdp,
         "policies": [],
     }
+    with_free_sizes(data, parameters, names, document)
+    if any(isinstance(outcome, list) and isinstance(outcome[1], list) for outcome in document["outcomes"]):
+        require_alike(lambda: decode.problem(document))
+        if "witnesses" in data:
+            raise InputError("witnesses: they name the outcomes of one size. Give each size a value, or remove them.")
     witnesses = read_witnesses(data["witnesses"], names) if "witnesses" in data else ()
     source = Source(document, function, tuple(tables), rule, data.get("multiplicity", {}), witnesses)
     if mdp and isinstance(mdp.get("discount"), int) and (function or source.names_options):

@@ -12,11 +12,40 @@ from ..notation.encoding import Json
 from ..notation.names import Names
 from ..notation.numbers import exact, read_number, read_positive
 from . import sizes, values
-from .constraints import join, read_constraint
+from .constraints import read_constraint
+from .extremes import join
 from .parameters import Parameters
 
 FINITE = ("orbit", "grid", "points", "distribution")
 EACH = Names([("x", None)])
+
+
+def _listed(value: object) -> list[Any]:
+    return list(value) if isinstance(value, list | tuple) else [value]
+
+
+def sets_in(value: object) -> list[Any]:
+    """The sympy sets that a space puts its whole points in."""
+    return list(filter(values.is_set, _listed(value.get("where", []) if isinstance(value, Mapping) else value)))
+
+
+def _with_set(data: dict[str, Any], d: int) -> dict[str, Any]:
+    """The first set becomes the keys that a file would have. Any others stay in `where`."""
+    from .sympy_sets import set_keys
+
+    first = sets_in(data)[0]
+    keys = set_keys(first, d)
+    each = [*keys.get("each", []), *_listed(data.get("each", []))]
+    where = [*keys.get("where", []), *(part for part in _listed(data["where"]) if part is not first)]
+    return data | keys | {"each": each, "where": where}
+
+
+def _with_signs(data: dict[str, Any], signs: Sequence[str], names: Names) -> dict[str, Any]:
+    """A sign that every outcome has is a matter for `each`."""
+    for relation in {text.rpartition(" 0")[0].rpartition(" ")[2] for text in signs}:
+        if set(signs) == {f"{name!r} {relation} 0" for name, _ in names.outcomes}:
+            return data | {"each": [*_listed(data.get("each", [])), f"x {relation} 0"]}
+    return data | {"where": [*_listed(data.get("where", [])), *signs]}
 
 
 def _constraints(value: object, names: Names, parameters: Parameters) -> Condition:
@@ -27,7 +56,9 @@ def _constraints(value: object, names: Names, parameters: Parameters) -> Conditi
             )
         return unknown("outcome", name, ["x", *parameters.fixed])
 
-    listed = value if isinstance(value, list | tuple) else [value]
+    listed = _listed(value)
+    if names is EACH and any(values.is_set(part) and "x" in map(str, part.free_symbols) for part in listed):
+        raise InputError("x stands for each coordinate here, so a set cannot depend on it. Write a constraint.")
     if names is EACH and listed and "x" in parameters.listed:
         raise InputError("x stands for each coordinate here, and is a parameter too. Rename the parameter.")
     refusal = not_in_each if names is EACH else None
@@ -69,15 +100,26 @@ def _finite(kind: str, value: object, d: int) -> Json:
 
 
 def read_space(
-    value: Any, names: Names, parameters: Parameters, rows: Sequence[Point] | None = None, mdp: bool = False
+    value: Any,
+    names: Names,
+    parameters: Parameters,
+    rows: Sequence[Point] | None = None,
+    mdp: bool = False,
+    signs: Sequence[str] = (),
 ) -> Json:
-    """`rows` are a table rule's points. Anything but a table of keys stands for `where`."""
+    """`rows` are a table rule's points, and `signs` further constraints. Anything but a table stands for `where`."""
     with place("space"):
         data = (
-            values.table(value, ["each", "where", "distinct", "optimal", *FINITE]) if isinstance(value, Mapping) else {}
+            values.table(value, ["each", "where", "distinct", "generic", "optimal", *FINITE])
+            if isinstance(value, Mapping)
+            else {}
         )
         if not isinstance(value, Mapping):
             data["where"] = value
+        if sets_in(data) and rows is None and data.keys().isdisjoint(FINITE):
+            data = _with_set(data, names.d)
+        if signs:
+            data = _with_signs(data, signs, names)
         if "optimal" in data and not mdp:
             raise InputError("optimal names the actions of an MDP, and there is no [mdp]. Remove it.")
         kinds = [kind for kind in FINITE if kind in data]
@@ -92,6 +134,12 @@ def read_space(
     space["distinct"] = data.get("distinct", False)
     if not isinstance(space["distinct"], bool):
         raise InputError("space.distinct: expected true or false, without quotes.")
+    if not isinstance(generic := data.get("generic", False), bool):
+        raise InputError("space.generic: expected true or false, without quotes.")
+    if generic and space["kind"] != "reals":
+        raise InputError("space.generic: the space is finite, so no point of it can be left out. Remove it.")
+    if generic:
+        space["kind"] = "generic"
     if kinds:
         with place(f"space.{kinds[0]}"):
             space |= _finite(kinds[0], data[kinds[0]], names.d)

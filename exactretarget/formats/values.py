@@ -1,5 +1,6 @@
 """The shapes that a problem's keys may have."""
 
+import sys
 import unicodedata
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
@@ -35,6 +36,11 @@ def sequence(value: object) -> list[Any]:
     if not isinstance(value, Iterable) or isinstance(value, Mapping | bytes):
         raise InputError(f"found {quoted(value)}, expected a list in brackets.")
     return list(value)
+
+
+def is_set(value: object) -> bool:
+    """Whether it is a sympy set. Sympy is not imported to find out."""
+    return "sympy" in sys.modules and isinstance(value, sys.modules["sympy"].Set)
 
 
 def name(value: object) -> str:

@@ -3,11 +3,13 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 
 from .evidence.fact import Bounds, Evidence, Fact
 from .limits import at, require
 from .numbers import Extended
 from .problem import Problem
+from .sizes import Ratio, Sizes
 from .space import Located
 
 CLAIMS = ("retargetable", "simple", "tendency")
@@ -17,7 +19,7 @@ CLAIMS = ("retargetable", "simple", "tendency")
 class Certificate:
     problem: Problem
     claim: str
-    n: Extended
+    n: Extended | Ratio
     verdict: str
     degree: Bounds
     tendency: Bounds
@@ -34,6 +36,8 @@ def establish(problem: Problem, evidence: Evidence) -> Fact:
     with at(evidence.kind):
         require(not (evidence.needs_options and problem.unlisted), "the MDP's options must be listed")
         require(not (evidence.needs_space and problem.space.unwritten), "the policies that bound Θ must be listed")
+        require(evidence.every_size or not problem.sizes, "this evidence is about one size")
+        require(evidence.generic or not problem.space.generic, "this evidence is about single points")
         return evidence.check(problem)
 
 
@@ -50,7 +54,20 @@ def combine(facts: Sequence[Fact]) -> tuple[Bounds, Bounds]:
     return Bounds(degree_lower, degree_upper), Bounds(tendency_lower, tendency_upper)
 
 
-def decide(problem: Problem, claim: str, n: Extended, facts: Sequence[Fact]) -> str:
+def _at_every_size(problem: Problem, sizes: Sizes, claim: str, n: Ratio, facts: Sequence[Fact]) -> str:
+    side = claim == "tendency"
+    if (lower := combine(facts)[side].lower) == math.inf:
+        return "proved"
+    growing = (fact.growing for fact in facts if fact.growing and combine([fact])[side].lower)
+    if any(sizes.at_least(bound, n) for bound in (Ratio(Fraction(lower)), *growing)):
+        return "proved"
+    refuted = any(fact.values and combine([fact])[side].upper < n.at(problem.d, fact.values) for fact in facts)
+    return "refuted" if refuted else "undecided"
+
+
+def decide(problem: Problem, claim: str, n: Extended | Ratio, facts: Sequence[Fact]) -> str:
+    if isinstance(n, Ratio):
+        return _at_every_size(problem, problem.sizes, claim, n, facts) if problem.sizes else "undecided"
     degree, tendency = combine(facts)
     if claim != "simple":
         bounds = degree if claim == "retargetable" else tendency

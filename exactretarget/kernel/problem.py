@@ -1,6 +1,7 @@
 """A problem: outcomes, options, a rule, a space and a group; and who wins at a point."""
 
-from collections.abc import Sequence
+import itertools
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
 
@@ -11,6 +12,7 @@ from .group import Group, Point
 from .limits import MAX_LISTED, MAX_OPTIONS, Invalid, at, require, tick, within
 from .linear import Comparison
 from .mdp import Mdp
+from .nearby import Nearby
 from .numbers import Number
 from .options import Cell, Option, find_cells
 from .parameters import fixing, samples, signs_of
@@ -18,6 +20,7 @@ from .rules import Bandit, ByUtility, Coordinate, Function, Rule, Score, Table
 from .score import Entry
 from .shape import Shape
 from .signs import ANY, EQ, added, multiplied, sign
+from .sizes import WRITTEN, Ratio, Sizes
 from .space import Runs, Space, expand
 from .term import Term, Value, combination, nodes_of, substitution, variable
 from .tree import Builder, Cases, Tree
@@ -35,6 +38,7 @@ class Problem:
     space: Space
     mdp: Mdp | None = None
     fixed: tuple[tuple[str, Number], ...] = ()  # parameters whose values are already in the rule and the space
+    sizes: Sizes | None = None
     _instances: dict[Point, "Problem"] = field(default_factory=dict, init=False, compare=False, repr=False)
     _trees: dict[Cases | None, Tree] = field(default_factory=dict, init=False, compare=False, repr=False)
     _by_ranks: dict[tuple[Entry, ...], str] = field(default_factory=dict, init=False, compare=False, repr=False)
@@ -69,8 +73,49 @@ class Problem:
             rule, mdp = self.rule.at(self.d, values), self.mdp
             if mdp and mdp.discounts:
                 mdp = replace(mdp, discount=fixing(self.d, values)(mdp.discount), discounts=None)
-            self._instances[values] = replace(self, rule=rule, space=space, mdp=mdp, fixed=fixed)
+            instance = replace(self, rule=rule, space=space, mdp=mdp, fixed=fixed, sizes=None)
+            self._instances[values] = self._resized(instance, self.sizes, values) if self.sizes else instance
         return self._instances[values]
+
+    def _resized(self, instance: "Problem", sizes: Sizes, values: Point) -> "Problem":
+        require(all(values[i - self.d].denominator == 1 for i, _, _ in sizes.ranges), "a size is not whole")
+        true = {first: int(Ratio(size).at(self.d, values)) for first, size in sizes.blocks}
+        starts = itertools.accumulate((size or 1 for _, size in self.outcomes), initial=0)
+
+        def place(i: int) -> int:
+            tick(1 + len(true))
+            return i + sum(size - WRITTEN for first, size in true.items() if first < i)
+
+        def moved(o: Option) -> Option:
+            span = place(o.start + o.span) - place(o.start) if o.name is None else 1
+            return replace(o, vector=tuple((place(i), c) for i, c in o.vector), span=span)
+
+        rule, space = instance.rule, instance.space
+        return replace(
+            instance,
+            outcomes=tuple((name, true.get(i, size)) for (name, size), i in zip(self.outcomes, starts, strict=False)),
+            options=tuple(map(moved, self.options)),
+            rule=Score(*(x.at(self.d, (), place) for x in (rule.first, rule.second)))
+            if isinstance(rule, Score)
+            else rule,
+            space=replace(space, group=Group(place(self.d)), where=linear.renamed(space.where, place)),
+        )
+
+    def size(self, cells: Iterable[Cell]) -> Value:
+        return (self.sizes or Sizes((), ())).of(outcomes for cell in cells for outcomes in cell.ranges)
+
+    def never_negative(self, value: Value) -> bool:
+        """Of a polynomial in the sizes."""
+        return (self.sizes or Sizes((), ())).never_negative(value)
+
+    def require_steady(self, point: Point) -> None:
+        """That all points near each permutation of this one are inside Θ or outside as it is, with the same winner."""
+        forms = {c.form for c in linear.comparisons(self.space.condition) if c.form.terms}
+        for image in self.group.orbit(point):
+            tick(sum(len(form.terms) for form in forms) + 20 * len(self.listed))
+            require(all(form.at(image) for form in forms), "the orbit lies on the boundary of the space")
+            if image in self.space:
+                self.winner(Nearby(image), self.unknown_entries, variable)
 
     def inhabited_near(self, runs: Runs) -> bool:
         """Where Θ is not written out, the point must pay the same for ever, so that every action is optimal."""

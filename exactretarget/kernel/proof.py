@@ -33,11 +33,18 @@ class Absurd:
 
 
 @dataclass(frozen=True)
+class Generic:
+    """The hyperplane on which the form is 0 is left out."""
+
+    form: Form
+
+
+@dataclass(frozen=True)
 class Done:
     note: int | None = None
 
 
-Step = Split | Axiom | Absurd | Done
+Step = Split | Axiom | Generic | Absurd | Done
 Proof = tuple[Step, ...]
 
 
@@ -64,11 +71,13 @@ def conclusion(axiom: Axiom, region: Region) -> tuple[Form, int]:
     return form, (flipped(signs) if negated else signs) & form_signs(region, form)
 
 
-def _parts(step: Split | Axiom, region: Region) -> list[Region]:
+def _parts(step: Split | Axiom | Generic, region: Region) -> list[Region]:
     """The regions that take this one's place, the first of them last."""
     if isinstance(step, Split):
         form, known = step.form, region.get(step.form, ANY)
         parts = [known & SIGN_SETS[part] for part in reversed(step.parts.split("|"))]
+    elif isinstance(step, Generic):
+        form, parts = step.form, [region.get(step.form, ANY) & ~EQ]
     else:
         form, signs = conclusion(step, region)
         parts = [signs]

@@ -39,11 +39,13 @@ class Expression:
         for operand in self.operands:
             yield from operand.parts()
 
-    def at(self, d: int, values: Sequence[Number]) -> "Expression":
+    def at(self, d: int, values: Sequence[Number], place: Callable[[int], int] = int) -> "Expression":
+        """With these values for the free parameters, and each outcome in its new place."""
         tick(3)
-        if self.operation == "outcome" and self.detail >= d:
-            return Expression("number", detail=values[self.detail - d])
-        return Expression(self.operation, tuple(operand.at(d, values) for operand in self.operands), self.detail)
+        if self.operation == "outcome":
+            i = self.detail
+            return Expression("number", detail=values[i - d]) if i >= d else Expression("outcome", detail=place(i))
+        return Expression(self.operation, tuple(x.at(d, values, place) for x in self.operands), self.detail)
 
     @cached_property
     def sets(self) -> frozenset[str]:

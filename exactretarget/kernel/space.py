@@ -58,6 +58,7 @@ class Space:
     points: tuple[Point, ...] = ()  # an orbit's seed, the listed points, or a distribution's atoms
     weights: tuple[Number, ...] = ()
     free: tuple[Parameter, ...] = ()  # `where` may read these. Whatever looks at single points needs `at` first.
+    generic: bool = False  # whether bounds are about almost every θ
     unwritten: frozenset[int] = frozenset()  # Θ has a further condition on these outcomes, which its MDP states
 
     @property
@@ -180,7 +181,7 @@ class Space:
         )
         if self.kind == "reals" and interior:
             counts = Counter(set(counts))
-        return self.allows(counts) and linear.holds(self.where, point)
+        return (interior or not self.generic) and self.allows(counts) and linear.holds(self.where, point)
 
     def kept_by(self, phi: Permutation) -> bool:
         """True only if φ, an element of G, maps Θ into Θ. False may just mean that it is not evident."""

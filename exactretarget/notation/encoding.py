@@ -3,20 +3,22 @@
 import hashlib
 import json
 from collections.abc import Iterable
+from functools import reduce
 from itertools import groupby
-from typing import Any
+from typing import Any, cast
 
 from ..kernel.evidence.fact import Bounds
 from ..kernel.linear import Comparison, Condition, Form, Vector
-from ..kernel.numbers import Number
+from ..kernel.numbers import Extended, Number
 from ..kernel.options import Option
 from ..kernel.policies import Visits
-from ..kernel.proof import Absurd, Axiom, Proof, Split, Step
+from ..kernel.proof import Absurd, Axiom, Generic, Proof, Split, Step
 from ..kernel.rules import Score
 from ..kernel.score import Expression
 from ..kernel.signs import SIGN_SETS
+from ..kernel.sizes import Ratio
 from ..kernel.space import Runs
-from ..kernel.term import Node, Term, Value, as_term, nodes_of, variable
+from ..kernel.term import Node, Term, Value, as_term, factors, nodes_of, variable
 from ..kernel.tree import Cases
 from .numbers import exact
 
@@ -79,6 +81,16 @@ def expression(value: Expression) -> object:
     return [value.operation, *[value.detail] * (value.detail is not None), *operands]
 
 
+def polynomial(value: Value) -> object:
+    term = as_term(value)
+    parts = (reduce(lambda x, i: ["*", x, ["outcome", i]], factors(v), cast(object, exact(c))) for v, c in term.terms)
+    return reduce(lambda x, y: ["+", x, y], parts, cast(object, exact(term.constant)))
+
+
+def target(n: Extended | Ratio) -> object:
+    return list(map(polynomial, n)) if isinstance(n, Ratio) else exact(n)
+
+
 def score(value: Score) -> Json:
     return {"kind": "score", "A": expression(value.first), "B": expression(value.second)}
 
@@ -126,6 +138,8 @@ def proof(value: Proof, d: int) -> Json:
             return [step.parts, tables.form(step.form)]
         if isinstance(step, Axiom):
             return [step.name, list(map(tables.term, step.terms))]
+        if isinstance(step, Generic):
+            return ["generic", tables.form(step.form)]
         if isinstance(step, Absurd):
             return ["absurd", [[tables.form(known), exact(multiplier)] for known, multiplier in step.multiples]]
         return ["done", step.note]

@@ -13,6 +13,7 @@ from ..kernel.evidence.known import Witness
 from ..kernel.evidence.orbit import Colour, Orbit, Packing, Pick
 from ..kernel.group import Element, Permutation, cycles
 from ..kernel.linear import Vector
+from ..kernel.term import Term
 from ..kernel.tree import Cases
 from . import encoding
 from .encoding import Json
@@ -57,7 +58,7 @@ def _domination(evidence: Domination, tables: encoding.Tables) -> Json:
 
     family, witnesses = evidence.family, evidence.witnesses
     return {
-        "n": exact(evidence.n),
+        "n": encoding.polynomial(evidence.n) if isinstance(evidence.n, Term) else exact(evidence.n),
         "family": {"pairs": list(map(list, family.pairs))} if isinstance(family, Blocks) else _family(family),
         "mixtures": [
             [tables.masses(x), [[exact(w), y if isinstance(y, int) else _vector(y)] for w, y in parts]]

@@ -3,8 +3,8 @@
 import re
 import unicodedata
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, pairwise
 
 from ..errors import unknown
 from ..kernel.group import Permutation, cycles
@@ -12,7 +12,10 @@ from ..kernel.linear import Comparison, Condition, Vector
 from ..kernel.options import Option
 from ..kernel.problem import Problem
 from ..kernel.signs import SIGN_SETS
+from ..kernel.sizes import WRITTEN
 from ..kernel.space import Runs
+from ..kernel.term import Value
+from . import polynomials
 from .numbers import short
 
 RELATIONS = dict(zip(SIGN_SETS.values(), ["<", "==", ">", "<=", ">=", "!="], strict=True))
@@ -29,15 +32,25 @@ def visible(text: str) -> str:
 
 
 class Names:
-    def __init__(self, outcomes: Sequence[tuple[str, int | None]], free: Sequence[str] = ()) -> None:
+    def __init__(
+        self,
+        outcomes: Sequence[tuple[str, int | None]],
+        free: Sequence[str] = (),
+        sizes: Iterable[tuple[int, Value]] = (),
+    ) -> None:
         self.outcomes, self.free = outcomes, free
+        self.sizes = dict(sizes)  # the free ones, by their blocks' first outcomes
         self.starts = [0, *accumulate(size or 1 for _, size in outcomes)]
         self.d = self.starts[-1]
         self._numbers = {name: number for number, (name, _) in enumerate(outcomes)}
 
     @staticmethod
     def of(problem: Problem) -> "Names":
-        return Names(problem.outcomes, [parameter.name for parameter in problem.space.free])
+        return Names(
+            problem.outcomes,
+            [parameter.name for parameter in problem.space.free],
+            problem.sizes.blocks if problem.sizes else (),
+        )
 
     def member(self, name: str) -> int | None:
         """The outcome that a name such as `stay_3` means, if that block has it."""
@@ -71,18 +84,35 @@ class Names:
         """From d on, a free parameter."""
         if i >= self.d:
             return self.free[i - self.d]
-        number = bisect_right(self.starts, i) - 1
+        number = self.block(i)
         name, size = self.outcomes[number]
         return name if size is None else f"{name}_{i - self.starts[number] + 1}"
 
     def __iter__(self) -> Iterator[str]:
         return map(self.outcome, range(self.d))
 
+    def amount(self, value: polynomials.Amount, bracketed: bool = False) -> str:
+        return polynomials.written(value, self.outcome, polynomials.Style(), bracketed)
+
+    def block(self, i: int) -> int:
+        """The number of the entry that holds this outcome."""
+        return bisect_right(self.starts, i) - 1
+
+    def pieces(self, start: int, stop: int) -> Iterable[tuple[int, int]]:
+        """Consecutive outcomes, cut so that each block whose size is free stands alone."""
+        cuts = (i for first in self.sizes if start <= first < stop for i in (first, first + WRITTEN))
+        return pairwise(sorted({start, stop, *cuts}))
+
     def stretch(self, start: int, stop: int) -> list[str]:
         """Consecutive outcomes: a few by name, and more by their first and last."""
+        return [name for piece in self.pieces(start, stop) for name in self._piece(*piece)]
+
+    def _piece(self, start: int, stop: int) -> list[str]:
+        number = self.block(start)
+        if start in self.sizes:
+            return [f"{self.outcomes[number][0]} ({self.amount(self.sizes[start])} outcomes)"]
         if stop - start <= 6:
             return [self.outcome(i) for i in range(start, stop)]
-        number = bisect_right(self.starts, start) - 1
         if (start, stop) == (self.starts[number], self.starts[number + 1]):
             return [f"{self.outcomes[number][0]} ({short(stop - start)} outcomes)"]
         return [f"{self.outcome(start)} … {self.outcome(stop - 1)} ({short(stop - start)} outcomes)"]

@@ -43,12 +43,20 @@ def written(name: str, condition: Condition, spelling: Spelling = PLAIN) -> str:
 
 def every(problem: Problem, spelling: Spelling = PLAIN, mathematics: str = "{}") -> str:
     """Such as "for every T > 0". It is empty if no parameter is free."""
-    parts = []
-    for name, condition in problem.space.free:
+    parts, whole = [], {i for i, _, _ in problem.sizes.ranges} if problem.sizes else ()
+    for i, (name, condition) in enumerate(problem.space.free, problem.d):
         plain = isinstance(condition, Comparison) and condition.form.terms
         subject = "" if plain else f"{mathematics.format(spelling.name(name))} with "
-        parts.append(f"every {subject}{mathematics.format(written(name, condition, spelling))}")
+        parts.append(
+            f"every {'whole ' * (i in whole)}{subject}{mathematics.format(written(name, condition, spelling))}"
+        )
     return f"for {' and '.join(parts)}" if parts else ""
+
+
+def scope(problem: Problem, spelling: Spelling = PLAIN, mathematics: str = "{}", theta: str = "θ") -> str:
+    """What follows a claim in a sentence: `every`, and whether it is about almost every θ."""
+    parts = [every(problem, spelling, mathematics), f"for almost every {theta}" * problem.space.generic]
+    return ", ".join(filter(None, parts))
 
 
 def chosen(problem: Problem, values: Point, spelling: Spelling = PLAIN) -> str:

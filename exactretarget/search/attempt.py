@@ -13,7 +13,6 @@ from ..kernel.space import Located
 from ..notation import encoding
 from ..notation.encoding import Json
 from ..notation.evidence import encoded
-from ..notation.numbers import exact
 from ..notation.witnesses import Trial
 from .ledger import Accepted, Question
 
@@ -37,7 +36,7 @@ class Attempt:
                 "format": FORMAT,
                 "version": VERSION,
                 "claim": self.question.claim,
-                "n": exact(self.question.n),
+                "n": encoding.target(self.question.target),
                 "verdict": self.verdict,
                 "degree": encoding.bounds(degree),
                 "tendency": encoding.bounds(tendency),
@@ -52,7 +51,9 @@ class Attempt:
         longest = max(self.pieces, key=lambda piece: len(repr(encoded(piece[0], self.width))))
         dropped = longest if isinstance(limit, Oversized) else self.pieces[-1]
         pieces = tuple(piece for piece in self.pieces if piece is not dropped)
-        verdict = decide(decode.problem(self.document), self.question.claim, self.question.n, [f for _, f in pieces])
+        verdict = decide(
+            decode.problem(self.document), self.question.claim, self.question.target, [f for _, f in pieces]
+        )
         note = f"the evidence of kind {dropped[0].kind} was left out: {limit}"
         return replace(self, pieces=pieces, verdict=verdict, notes=(*self.notes, note))
 

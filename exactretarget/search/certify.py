@@ -17,6 +17,7 @@ from .ledger import Ledger, Progress, Question, Settled
 from .strategy import search
 from .witnesses import require_in_group, try_witnesses
 
+_FOR_TIES = 0.1
 _ONCE_REFUTED = 0.25  # of the time limit, for the bounds to meet
 _FOR_WITNESSES = 0.5  # of the time that is left
 
@@ -29,8 +30,10 @@ def require_rule(source: Source) -> None:
 def certify(source: Source, question: Question, timeout: float, progress: Progress | None = None) -> Attempt:
     require_rule(source)
     sizes.require_certifiable(source.document)
+    problem = source.problem()
+    question = question.about(problem)
     trial = Trial(source.witnesses) if source.witnesses else None
-    ledger, point, interrupted = Ledger(source.problem(), question, progress, trial), None, False
+    ledger, point, interrupted = Ledger(problem, question, progress, trial), None, False
     end = time.monotonic() + timeout
 
     def witnesses_then_search() -> None:
@@ -78,6 +81,10 @@ def certify(source: Source, question: Question, timeout: float, progress: Progre
                 ledger.note("at the n that was asked for; leave n out to look for the largest")
         except TooLarge as limit:
             ledger.note(f"{ledger.stage}: {limit}")
+        if ledger.verdict() == "refuted":
+            from .generic import blame_ties
+
+            blame_ties(ledger, timeout * _FOR_TIES)
         if source.function:
             from .functions.observation import confirm
 

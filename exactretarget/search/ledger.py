@@ -5,6 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from ..errors import place
+from ..formats.free_sizes import read_target
 from ..kernel.check import combine, decide, establish
 from ..kernel.evidence.counterexample import Counterexample
 from ..kernel.evidence.fact import Bounds, Evidence, Fact
@@ -13,6 +15,7 @@ from ..kernel.group import Permutation, Point
 from ..kernel.limits import Invalid, metered
 from ..kernel.numbers import Extended
 from ..kernel.problem import Problem
+from ..kernel.sizes import Ratio
 from ..kernel.space import Runs
 from ..kernel.tree import Cases
 from ..notation.witnesses import Trial, shows
@@ -28,6 +31,19 @@ class Question:
     claim: str
     n: Extended
     largest: bool  # go on after the verdict, until the bounds meet
+    expression: tuple[str, str] | None = None  # the key and the text, of an n that names parameters
+    growing: Ratio | None = None  # takes the place of n, once that has been read
+
+    @property
+    def target(self) -> Extended | Ratio:
+        return self.growing or self.n
+
+    def about(self, problem: Problem) -> "Question":
+        if self.expression is None:
+            return self
+        with place(self.expression[0]):
+            n = read_target(self.expression[1], self.claim, problem)
+        return replace(self, expression=None, growing=n) if isinstance(n, Ratio) else Question(self.claim, n, False)
 
 
 class Settled(BaseException):
@@ -79,7 +95,7 @@ class Ledger:
 
     def verdict(self, facts: list[Fact] | None = None) -> str:
         chosen = self.facts if facts is None else facts
-        return decide(self.problem, self.question.claim, self.question.n, chosen)
+        return decide(self.problem, self.question.claim, self.question.target, chosen)
 
     def _target(self, bounds: Bounds) -> Extended:
         return min(bounds.upper, math.inf if self.question.largest else self.question.n)

@@ -74,6 +74,8 @@ def _unlisted(ledger: Ledger) -> Iterator[Stage]:
     if isinstance(problem.rule, ByUtility):
         yield "matching copies", copies.copies
         yield "swapping states", swaps.dominate
+    if problem.space.generic:
+        return
     if problem.mdp and (not problem.unlisted or values.can_plan(problem, problem.mdp)):
         yield "planning on orbits", bounds.orbits
     if problem.mdp and problem.mdp.discounts and not problem.space.unwritten:
@@ -83,6 +85,12 @@ def _unlisted(ledger: Ledger) -> Iterator[Stage]:
 def _stages(ledger: Ledger) -> Iterator[Stage]:
     problem, claim, space = ledger.problem, ledger.question.claim, ledger.problem.space
     probing = space.kind in ("reals", "grid")
+    if problem.sizes:
+        from . import sizes
+
+        yield "matching blocks of every size", sizes.by_lemmas
+        yield "trying the first sizes", sizes.one_by_one
+        return
     if problem.unlisted or space.unwritten:
         yield from _unlisted(ledger)
         return
@@ -100,7 +108,7 @@ def _stages(ledger: Ledger) -> Iterator[Stage]:
         from .mdp import bounds, swaps
 
         yield "swapping states", swaps.dominate
-        if ledger.tendency.upper == math.inf:
+        if ledger.tendency.upper == math.inf and not space.generic:
             yield "planning on orbits", bounds.orbits
     traced = isinstance(problem.rule, Function) and not space.finite
     if traced:  # its tree is at hand, and a good guess is quicker to prove than more orbits are to count
@@ -108,7 +116,7 @@ def _stages(ledger: Ledger) -> Iterator[Stage]:
         yield from _guesses(ledger)
     if probing:
         yield "probing orbits", _probe(_MORE_PROBES)
-    if claim == "simple":
+    if claim == "simple" and not space.generic:
         from .regions import simple
 
         yield "testing closure", simple.closure

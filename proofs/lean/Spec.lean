@@ -3,7 +3,7 @@
 
 The meaning of a problem in certificate format 2 (docs/certificates.md), and the definitions of Turner and Tadepalli,
 *Parametrically Retargetable Decision-Makers Tend To Seek Power* (arXiv:2206.13477v2), whose numbers these are.
-It holds definitions only, and imports nothing. Start at the last section.
+It holds definitions only, and imports nothing. Start at "The bounds".
 -/
 
 set_option autoImplicit false
@@ -379,6 +379,51 @@ def DegreeAtMost (n : Nat) : Prop := ¬all.Retargetable (n + 1)
 def TendencyAtMost (n : Rat) : Prop := ∀ m, n < m → ¬all.Tendency m
 
 end Settings
+
+/-! ## Almost every θ -/
+
+/-- The points with x·θ = c. It is never the whole space. -/
+structure Hyperplane (K : Type) [OrderedField K] (d : Nat) where
+  x : Point Rat d
+  c : K
+  proper : ∃ i, x i ≠ 0
+
+/-- Θ without the points of which some permutation lies on one of these. -/
+def Setting.without (S : Setting K d) (planes : List (Hyperplane K d)) : Setting K d :=
+  { S with Θ := fun θ => S.Θ θ ∧ ∀ (φ : Perm d) p, φ.act θ p ≠ 0 → ∀ h ∈ planes, dot h.x p ≠ h.c }
+
+/-- For the kind `generic`, whose candidates are `reals`: a claim such as `(·.Tendency n)` holds once finitely many
+hyperplanes are left out at each value of the free parameters. An upper bound says that this is false. -/
+def Settings.Generically (all : Settings K d) (claim : Settings K d → Prop) : Prop :=
+  ∃ planes : Setting K d → List (Hyperplane K d), claim fun T => ∃ S, all S ∧ T = S.without (planes S)
+
+/-! ## Free sizes -/
+
+/-- In s parameters. -/
+inductive Polynomial (s : Nat)
+  | number (k : Int)
+  | parameter (i : Fin s)
+  | add (p q : Polynomial s) | sub (p q : Polynomial s) | mul (p q : Polynomial s)
+
+def Polynomial.value {s : Nat} (v : Fin s → Int) : Polynomial s → Int
+  | .number k => k
+  | .parameter i => v i
+  | .add p q => p.value v + q.value v
+  | .sub p q => p.value v - q.value v
+  | .mul p q => p.value v * q.value v
+
+/-- A problem with s whole parameters and f other free ones. `written v` is the problem with the values v in their
+place, and with each block written out at its size. -/
+structure Sized (s f : Nat) where
+  ranges : Fin s → Condition 1
+  blocks : List (Polynomial s)
+  written : (v : Fin s → Int) → Problem (blocks.map fun size => (size.value v).toNat).sum f
+
+/-- A claim holds if it holds at each size, where it may read v for its n. An upper bound says that this is false. -/
+def Sized.AtEverySize {s : Nat} (P : Sized s f) (K : Type) [OrderedField K] [Exp K]
+    (claim : (Fin s → Int) → (d : Nat) → Settings K d → Prop) : Prop :=
+  ∀ v, (∀ k, (P.ranges k).Holds fun _ => (embed (v k) : K)) →
+    claim v _ ((P.written v).settings K (P.written v).options fun _ _ => .tie)
 
 end
 

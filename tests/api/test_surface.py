@@ -37,7 +37,7 @@ RULES = {
 FLAGS = {
     "certify": "--n --claim --rule --set -o --force --timeout --jobs --scheduler --json",
     "check": "--problem --rule --set --json",
-    "orbit": "--at --rule --set --jobs --scheduler --json",
+    "orbit": "--at --cosets --rule --set --jobs --scheduler --json",
     "export": "--to -o --force",
     "paper": "-o --force --json",
     "example": "",
@@ -52,6 +52,7 @@ LINES = {
     "check pacman.cert.json": f"valid {RESULT} input",
     "check pacman.toml": "valid reason input",
     "orbit pacman.toml --at=1,2,3": "size B A tie ratio assumptions input",
+    "orbit pacman.toml --at=1,2,3 --cosets": "size B A tie ratio assumptions stabiliser symmetries cosets input",
     "paper C.8": "id status evidence statement repair repair_evidence remark tables certificates",
     "certify bad-1.toml": "error input",
 }
@@ -88,6 +89,10 @@ def test_attributes():
     assert public(result) == {
         *RESULT.split(),
         "permutations",
+        "images",
+        "sizes",
+        "generic",
+        "hyperplanes",
         "parameters",
         "bounded_at",
         "notes",
@@ -95,8 +100,19 @@ def test_attributes():
         "certificate",
     }
     assert (result.degree.lower, result.degree.upper, result.tendency.lower, result.tendency.upper) == (2, 2, 2, 2)
-    assert public(er.orbit(problem, [1, 2, 3])) == {"size", "B", "A", "tie", "ratio", "assumptions"}
-    assert (public(problem), public(problem.space), public(result.certificate)) == ({"space"}, {"to_sympy"}, {"save"})
+    assert public(er.orbit(problem, [1, 2, 3])) == {
+        "size",
+        "B",
+        "A",
+        "tie",
+        "ratio",
+        "assumptions",
+        "stabiliser",
+        "cosets",
+    }
+    assert public(er.orbit(problem, [1, 2, 3]).cosets[0]) == {"representative", "size", "winner"}
+    assert public(problem) == {"space", "group", "symmetries", "wins"}
+    assert (public(problem.space), public(result.certificate)) == ({"to_sympy"}, {"save"})
 
 
 @pytest.mark.parametrize("name", FLAGS)

@@ -6,6 +6,7 @@ of five runs, for us and for a peer alike. A missed target is reported; only a w
 
 import importlib.util
 import json
+import math
 import os
 import random
 import shutil
@@ -198,6 +199,27 @@ def corridor():
         against(run, name, importlib.util.find_spec("z3"), [sys.executable, HERE / "peer_bellman.py", file, *flags], 10)
 
 
+def symbolic():
+    limits = {"seconds": 5, "megabytes": 500}
+    sides = {"A": ["stay"], "B": ["leave"]}
+    softmax = {"formula": "sum(exp(u) for u in X) / sum(exp(u) for u in C)"}
+    sizes = {"outcomes": {"stay": "m", "leave": "k * m"}, "parameters": {"m": "m >= 1", "k": "k >= 1"}}
+    file = write("every-size.toml", **sides, **sizes, rule=softmax)
+    expect(row(f"certify {file} --n k --force", **limits), verdict="proved")
+    file = write(
+        "almost-every.toml",
+        **sides,
+        outcomes=list("wxyz"),
+        options={"stay": {"w": "1/2", "x": "1/2"}, "leave": {"y": "1/2", "z": "1/2"}},
+        rule={"formula": {"A": "max(A) >= max(B)", "B": "max(B) > max(A)"}},
+        space={"generic": True},
+    )
+    expect(row(f"certify {file} --force", **limits), degree="1", tendency="1")
+    file = write("million.toml", **sides, outcomes={"stay": 100, "leave": 10**6}, rule="optimal")
+    run = row(f"orbit {file} --at=2*100,1*100,0*999900 --cosets", seconds=2, megabytes=500)
+    expect(run, size=str(math.comb(1_000_100, 200) * math.comb(200, 100)), symmetries="100! * 1000000!")
+
+
 def main(words):
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode, as the peers' do
     with tempfile.TemporaryDirectory() as folder:
@@ -214,6 +236,7 @@ def main(words):
             environments,
             grid,
             corridor,
+            symbolic,
         ):
             if not words or any(word in group.__name__ for word in words):
                 group()

@@ -108,7 +108,8 @@ def test_a_formula_is_shown_and_its_plane_is_cut_exactly():
 
 
 def test_a_large_orbit_is_summarised():
-    assert "<table" not in page("observations") and "93 more images: 9300" in page("observations")
+    assert page("observations").count("<tr") < 6, "only the cosets are listed"
+    assert "Every point of that orbit" not in page("observations") and "93 more images: 9300" in page("observations")
 
 
 def test_jupyter_shows_the_same():

@@ -158,7 +158,7 @@ FREE = {"T": "T > 0"}
         (FREE, {"rule": er.rules.BestOfK("T")}, "rule.k: the parameter T is free"),
         (FREE, {"rule": er.rules.Bandit(0, "T")}, "rule.trials: the parameter T is free"),
         (FREE, {"rule": er.rules.Bandit(0, 3, initial="T")}, "rule.initial: the parameter T is free"),
-        (FREE, {"outcomes": {"ghost": "2 * T"}}, "outcomes: ghost: the parameter T is free, and a block's size"),
+        (FREE, {"outcomes": {"ghost": "T - 1", "apple": 1, "cherry": 1}}, "outcomes.ghost: 'T - 1' may be 0"),
         ({"m": "1/2"}, {"outcomes": {"ghost": "m"}}, "outcomes: ghost: found 1/2, expected a whole"),
         (FREE, formula("max(X) ** T"), "exponent that depends on θ or a free parameter"),
         (FREE, {"space": "T * ghost > 0"}, "space.where: .* is not linear"),

@@ -28,14 +28,15 @@ from exactretarget.kernel.signs import SIGN_SETS
 from exactretarget.kernel.term import OPERATIONS
 from tests.kernel.documents import form, grid, named, point, space
 from tests.kernel.seeds import BITS, RULES, SEEDS
-from tests.oracle.certificates import cited, truth
+from tests.oracle.certificates import cited, least, truths
+from tests.oracle.sizes import polynomial
 from tests.support import check_document, established
 
 SIDES = ["A", "B", "both", "other"]
 # A word is changed into each other word of its lists. These come from the kernel, and so grow with it.
 VOCABULARY = {
     "evidence": list(decode._KINDS),
-    "steps": [*SPLITS, *AXIOMS, "done", "absurd"],
+    "steps": [*SPLITS, *AXIOMS, "generic", "done", "absurd"],
     "nodes": list(OPERATIONS),
     "operations": list(_ARITIES),
     "reductions": REDUCTIONS,
@@ -44,7 +45,7 @@ VOCABULARY = {
     "leaves": ["outcome", "utility", "mark"],
     "rules": ["score", "bandit", "table", "function"],
     "packing": ["pick", "colour", "room"],
-    "spaces": ["reals", "grid", "orbit", "points", "distribution"],
+    "spaces": ["reals", "generic", "grid", "orbit", "points", "distribution"],
     "criteria": ["average", "discounted", "final-state"],
     "comparisons": ["first-action", "destination", "start"],
 }
@@ -168,21 +169,31 @@ def restated(document):
     evidence = [_counted(problem, piece) if "count" in piece else piece for piece in document["evidence"]]
     findings = [established(problem, piece) for piece in evidence]
     degree, tendency = ({end: str(x) for end, x in pair._asdict().items()} for pair in kernel.combine(findings))
-    verdict = kernel.decide(problem, document["claim"], _extended(document["n"]), findings)
+    n = decode._target(document["n"], document["claim"], problem)
+    verdict = kernel.decide(problem, document["claim"], n, findings)
     return {**document, "degree": degree, "tendency": tendency, "verdict": verdict, "evidence": evidence}
 
 
 @functools.cache
-def _truth(question):
-    return truth(*json.loads(question))
+def _truths(question):
+    return truths(*json.loads(question))
+
+
+def _asked(document, values):
+    if isinstance(document["n"], str):
+        return _extended(document["n"])
+    return Fraction(*(polynomial(part, document["problem"], values) for part in document["n"]))
 
 
 def is_true(document, exact=True):
-    found = _truth(json.dumps([{**document["problem"], "title": ""}, cited(document), exact]))
-    if found is None:
+    each = _truths(json.dumps([{**document["problem"], "title": ""}, cited(document), exact]))
+    if (found := least(document["problem"], each)) is None:
         return not document["evidence"]  # with no evidence, a certificate does not say that Θ has a point
-    n = _extended(document["n"])
-    holds = {"simple": found.simple, "retargetable": found.degree >= n, "tendency": found.tendency >= n}
+    holds = {
+        "simple": found.simple,
+        "retargetable": all(x.degree >= _asked(document, values) for values, x in each.items()),
+        "tendency": all(x.tendency >= _asked(document, values) for values, x in each.items()),
+    }
     return document["verdict"] in ("undecided", "proved" if holds[document["claim"]] else "refuted") and all(
         _extended(document[key]["lower"]) <= getattr(found, key) <= _extended(document[key]["upper"])
         for key in ("degree", "tendency")

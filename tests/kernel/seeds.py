@@ -3,7 +3,7 @@
 To put a new kind of evidence, step, node or operation under the mutation tests, add an entry to SEEDS.
 """
 
-from tests.kernel import axiom_cases, split_cases
+from tests.kernel import axiom_cases, split_cases, symbolic_cases
 from tests.kernel import documents as doc
 from tests.kernel.documents import (
     ANTI,
@@ -324,5 +324,6 @@ SEEDS = {
         mdp(FORK, "final-state", "first-action", [0], "rest", horizon="2"),
         doc.bellman((1, 1, 1), doc.shown([0, 1, 0]), doc.shown([1, 0, 0])),
     ),
+    **symbolic_cases.SEEDS,
     **{f"axiom, {name}": axiom_cases.using(name) for name in axiom_cases.USES},
 }

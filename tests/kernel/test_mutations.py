@@ -72,6 +72,7 @@ def test_each_mutant_of_a_score_is_refused_or_true(name):
         ("evidence.bellman", "listed twice", "bellman, final state"),
         ("evidence.family", "not like its label", "labels"),
         ("evidence.family", "called done", "rotation"),
+        ("evidence.domination", "has no room", "sizes, blocks"),
     ],
 )
 def test_a_checker_without_one_check_is_caught(monkeypatch, module, reason, name):

@@ -3,14 +3,16 @@
 import functools
 import itertools
 import json
+import random
 from collections import defaultdict
 from fractions import Fraction
 
-from tests.oracle import Model, Truth, decide, policies, scores
+from tests.oracle import Model, Truth, decide, policies, scores, sizes
 from tests.oracle.constraints import holds
 
 _SAMPLE = [Fraction(x) for x in ("-3", "-1", "-1/2", "0", "1/2", "1", "2", "5")]
 _VALUES = [Fraction(x) for x in ("-1", "0", "1/4", "1/2", "2/3", "1", "2")]
+_MOST_OUTCOMES = 5  # where sizes are free
 _RELATIONS = {"<": "<", "=": "==", ">": ">", "<=": "<=", "=>": ">=", "<>": "!="}
 
 
@@ -149,17 +151,44 @@ def truth(written, points=(), exact=True):
     Free parameters are judged at some values and at those in `points`. So is a rule on R^d that is not piecewise
     linear, and any rule unless `exact`. If the points are the cited ones, a true certificate agrees with the answers.
     """
-    d = sum(int(entry[1]) if isinstance(entry, list) else 1 for entry in written["outcomes"])
+    return least(written, truths(written, points, exact))
+
+
+def truths(written, points=(), exact=True):
+    """For each choice of values that leaves a point in the space."""
     ranges = [_constraint(body, ["x"]) for _, body in written["parameters"] if isinstance(body, list)]
-    points, found = [tuple(_point(point)) for point in points], []
-    for values in {*itertools.product(_VALUES, repeat=len(ranges)), *(point[d:] for point in points)}:
-        if all(holds(text, {"x": x}) for text, x in zip(ranges, values, strict=True)):
-            found += filter(None, [_truth_at(written, d, values, [point[:d] for point in points], exact)])
-    if not found:
+    points, found = [tuple(_point(point)) for point in points], {}
+    given = {point[len(point) - len(ranges) :] for point in points}
+    for values in {*itertools.product(_VALUES, repeat=len(ranges)), *given}:
+        inside = all(holds(text, {"x": x}) for text, x in zip(ranges, values, strict=True))
+        if not inside or not (instance := sizes.resized(written, values)):
+            continue
+        d = sizes.written_outcomes(instance)
+        if sizes.are_free(written) and d > _MOST_OUTCOMES:
+            if values in given:
+                raise OverflowError("too many outcomes")
+            continue
+        thetas = [point[:d] for point in points if len(point) == d + len(values)]
+        found[values] = _truth_at(instance, d, values, thetas, exact)
+    return {values: x for values, x in found.items() if x}
+
+
+def least(written, each):
+    """Over all the values. One permutation must serve all those that give the same sizes."""
+    if not (found := list(each.values())):
         return None
-    closed, retargeting = all(x.closed for x in found), set.intersection(*(x.retargeting for x in found))
+    by_size = defaultdict(list)
+    for values, x in each.items():
+        by_size[json.dumps(sizes.resized(written, values)["outcomes"])].append(x.retargeting)
+    closed, serving = all(x.closed for x in found), [set.intersection(*sets) for sets in by_size.values()]
     degree, tendency = min(x.degree for x in found), min(x.tendency for x in found)
-    return Truth(degree, tendency, closed and bool(retargeting), closed, found[0].points, retargeting)
+    return Truth(degree, tendency, closed and all(serving), closed, found[0].points, serving[0])
+
+
+def _nudged(points):
+    """Each a little way off in several directions, and so on no hyperplane with short coefficients."""
+    rng = random.Random(0)
+    return [tuple(x + Fraction(rng.randint(-(10**6), 10**6), 10**12) for x in p) for p in points for _ in range(3)]
 
 
 def _few(d):
@@ -184,11 +213,14 @@ def _truth_at(written, d, values, points, exact):
     if written["group"] is not None:
         spelled = [[" ".join(names[i] for i in cycle) for cycle in cycles] for cycles in written["group"]]
         problem["group"] = {"generators": ["".join(f"({cycle})" for cycle in cycles) for cycles in spelled]}
+    typical = _nudged([*_few(d), *points]) if space["kind"] == "generic" else None
     if written["rule"]["kind"] == "bandit":
-        return decide(problem | _bandit(fixed(written["rule"], "epsilon"), options, names))
+        return decide(problem | _bandit(fixed(written["rule"], "epsilon"), options, names), sample=typical)
     problem |= {"A": ["A"], "B": ["B"], "options": {"A": {}, "B": {}}, "tolerance": scores.TOLERANCE}
     f = _values(problem, written, options, d)
     problem["rule"] = lambda X, u: f(*X, (*u.outcomes.values(), *values))
+    if typical:
+        return decide(problem, sample=typical)
     if not exact:
         return decide(problem, sample=[*_few(d), *points])
     try:

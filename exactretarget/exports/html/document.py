@@ -10,7 +10,7 @@ from ...kernel.space import expand
 from ...notation.assumptions import assumptions
 from ...notation.names import Names, visible
 from ...notation.numbers import short
-from ..report import explain, orbit_table
+from ..report import coset_table, explain, orbit_table, support
 from ..report.argument import Argument, argument
 from ..templating import fill
 from . import mdp_picture
@@ -22,7 +22,9 @@ _ROWS, _COLOURS = 8, 6
 def _bar(checked: Checked, shown: Argument) -> list[dict[str, Any]]:
     """The orbit to scale: A's points, their images, B's other points, and ties."""
     count = shown.count
-    n = int(checked.degree.lower) if count.A else 0
+    lower = support.lower_degree(checked)
+    least = support.value_at(checked.problem, lower.bound, shown.values) if lower else 0
+    n = int(least) if count.A else 0
     drawn = min(n, _COLOURS)
     parts = [("A", count.A, "A wins"), *((f"c{i}", count.A, f"image {i + 1}") for i in range(drawn))]
     parts += [("more", (n - drawn) * count.A, f"{short(n - drawn)} more images")]
@@ -39,9 +41,9 @@ def _bar(checked: Checked, shown: Argument) -> list[dict[str, Any]]:
     ]
 
 
-def _columns(checked: Checked, shown: Argument) -> list[dict[str, Any]]:
+def _columns(shown: Argument) -> list[dict[str, Any]]:
     """Row by row: a point where A wins, then where each permutation sends it."""
-    problem, names = checked.problem, Names(checked.problem.outcomes)
+    problem, names = shown.problem, Names(shown.problem.outcomes)
     if not shown.X or problem.d > orbit_table.MAX_COLUMNS:
         return []
 
@@ -74,8 +76,9 @@ def _fill(template: str, checked: Checked, assumed: Sequence[str], witnesses: st
     pictures: dict[str, Any] = {}
     if shown is not None:
         at = orbit_table.parameter_of_runs(problem, shown.point, shown.values)
-        pictures = {"at": at, "bar": _bar(checked, shown), "columns": _columns(checked, shown)}
+        pictures = {"at": at, "bar": _bar(checked, shown), "columns": _columns(shown)}
         pictures |= {"plane": _plane(shown), "finite": problem.space.kind != "reals"}
+        pictures["cosets"] = shown.tight and coset_table.build(shown.problem, shown.point, shown.count)
     drawn = problem.mdp and mdp_picture.picture(problem.mdp)
     report = explain.report(checked, assumed, in_full=True, witnesses=witnesses)
     return fill(

@@ -22,7 +22,7 @@ from ...notation import ranges, trees
 from ...notation.assumptions import assumptions, run_only_at
 from ...notation.encoding import compress
 from ...notation.names import Names
-from ..report import bellman, orbit_table, refutation, statement, support
+from ..report import bellman, coset_table, hyperplanes, orbit_table, refutation, statement, support
 from ..report import mdp as mdp_words
 from ..report.argument import argument
 from ..report.explain import MOST_LINES
@@ -46,6 +46,13 @@ def _parameter(problem: Problem, point: Point) -> str:
 
 
 def _stretch(names: Names, start: int, stop: int) -> list[str]:
+    return [name for piece in names.pieces(start, stop) for name in _piece(names, *piece)]
+
+
+def _piece(names: Names, start: int, stop: int) -> list[str]:
+    if start in names.sizes:
+        block = tex.name(names.outcomes[names.block(start)][0])
+        return [rf"{block}_1,\dots,{block}_{{{tex.amount(names, names.sizes[start])}}}"]
     ends = [tex.name(names.outcome(i)) for i in (range(start, stop) if stop - start < 7 else (start, stop - 1))]
     return ends if stop - start < 7 else [ends[0], r"\dots", ends[1]]
 
@@ -100,6 +107,8 @@ def _setting(problem: Problem) -> dict[str, Any]:
         "marks": [(members(C, [o]), o.mark) for o in problem.options if o.mark],
         "free": [tex.name(parameter.name) for parameter in problem.space.free],
         "every": ranges.every(problem, tex.SPELLING, "${}$"),
+        "scope": ranges.scope(problem, tex.SPELLING, "${}$", r"$\theta$"),
+        "d": tex.amount(names, statement.dimension(problem)),
         "epsilon": terms.term(rule.epsilon) if isinstance(rule, Bandit) else "",
         "run_only_at": run_only_at(problem),
         "rule": type(rule).__name__.lower(),
@@ -119,6 +128,7 @@ def _by_bellman(checked: Checked, evidence: Bellman) -> dict[str, Any]:
         "count": evidence.count,
         "point": tex.point(bellman.winning_point(problem, evidence)) + _at(problem, evidence.values),
         "table": None,
+        "cosets": None,
         "failure": bellman.failure(checked, evidence) if evidence is support.refuting(checked) else "",
     }
 
@@ -135,6 +145,7 @@ def _upper_bounds(checked: Checked) -> list[dict[str, Any]]:
         entry["point"] = _parameter(problem, expand(orbit.point)) if coded else tex.point(orbit.point)
         entry["point"] += _at(checked.problem, orbit.values)
         entry["table"] = orbit_table.build(problem, orbit.point, orbit.count)
+        entry["cosets"] = coset_table.build(problem, orbit.point, orbit.count)
         if orbit is support.refuting(checked):
             X = (refutation.listed_sides(problem, orbit.point) or (None,))[0]
             entry["failure"] = refutation.failure(checked, orbit, X)
@@ -158,6 +169,8 @@ def render(checked: Checked) -> str:
         "text": tex.text,
         "name": tex.name,
         "number": tex.number,
+        "amount": partial(tex.amount, names),
+        "size": lambda cell: tex.amount(names, problem.size([cell])),
         "listing": tex.listing,
         "point": tex.point,
         "permutation": partial(tex.permutation, names),
@@ -179,6 +192,8 @@ def render(checked: Checked) -> str:
         domination=reasons,
         counterexamples=[evidence for evidence in checked.evidence if isinstance(evidence, Counterexample)],
         tendency=support.lower_tendency(checked),
+        others=support.lower_bounds(checked)[bool(lower) + bool(support.lower_tendency(checked)) :],
+        hyperplanes=list(map(folds.Terms(names).condition, hyperplanes.left_out(checked))),
         uppers=_upper_bounds(checked),
         shown=shown,
         failing=_at(problem, orbit.values) if (orbit := support.refuting(checked)) else "",

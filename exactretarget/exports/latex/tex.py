@@ -9,6 +9,7 @@ from ...kernel.linear import Vector
 from ...kernel.numbers import Extended, Number
 from ...kernel.signs import SIGN_SETS
 from ...kernel.space import Runs
+from ...notation import polynomials
 from ...notation.names import Names, visible
 from ...notation.numbers import short
 from ...notation.ranges import Spelling
@@ -59,6 +60,12 @@ def number(value: Extended) -> str:
 
 
 SPELLING = Spelling(name, number, RELATIONS, lambda words: rf"\text{{{words}}}")
+
+
+def amount(names: Names, value: polynomials.Amount, bracketed: bool = False) -> str:
+    """A number, which may depend on the sizes."""
+    style = polynomials.Style(number, r"\cdot ", "{}^{{{}}}")
+    return polynomials.written(value, lambda i: name(names.outcome(i)), style, bracketed)
 
 
 def coordinate(names: Names, i: int, theta: str = r"\theta") -> str:

@@ -10,6 +10,7 @@ from ...kernel.check import Checked
 from ...kernel.numbers import Extended
 from ...notation.names import Names, visible
 from ..report import statement
+from ..report.support import value_at
 from ..templating import fill
 from . import terms as lean_terms
 from . import theory as lean_theory
@@ -49,7 +50,8 @@ def _tendency(ways: Ways, name: str, n: Extended, holds: bool) -> Target:
 def _claim(ways: Ways, checked: Checked) -> Target:
     holds = checked.verdict == "proved"
     if checked.claim != "simple":
-        return (_tendency if checked.claim == "tendency" else _retargetable)(ways, "claim", checked.n, holds)
+        n = value_at(checked.problem, checked.n, ())
+        return (_tendency if checked.claim == "tendency" else _retargetable)(ways, "claim", n, holds)
     if holds:
         return Target("claim", "The rule is simply retargetable.", f"{OVER}.SimplyRetargetable", ways.simple())
     return Target("claim", "The rule is not simply retargetable.", f"¬ {OVER}.SimplyRetargetable", ways.not_simple())
@@ -107,6 +109,12 @@ def _comment(text: str) -> str:
 
 def render(checked: Checked) -> str:
     problem, plan, left_out = checked.problem, Plan(), []
+    if problem.sizes or problem.space.generic:
+        what = "free sizes" if problem.sizes else '"for almost every θ" (space.generic)'
+        instead = ", or give each size a value" * bool(problem.sizes)
+        raise InputError(
+            f"cannot export this claim to Lean: its theory lacks {what}. Export to latex or html{instead}."
+        )
     try:
         space, (file, data, rule) = lean_terms.space(problem), lean_terms.rule(problem)
         ways = Ways(checked)

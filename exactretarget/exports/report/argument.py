@@ -10,10 +10,10 @@ from ...kernel.check import Checked
 from ...kernel.evidence.cover import Cover
 from ...kernel.evidence.orbit import Orbit
 from ...kernel.group import Permutation, Point
-from ...kernel.limits import Refused, TooLarge, metered
+from ...kernel.limits import Invalid, Refused, TooLarge, metered
 from ...kernel.orbits import Count
 from ...kernel.problem import Problem
-from ...kernel.space import Runs
+from ...kernel.space import Runs, expand
 from ...notation.encoding import compress
 from ...notation.mixtures import distinct
 from . import orbit_table, refutation, support
@@ -47,6 +47,16 @@ def _illustrations(problem: Problem) -> Iterator[Runs]:
         yield from (((high, k), (high - 1, d - k)) for high in (1, 10) for k in (1, d - 1))
 
 
+def _is_typical(problem: Problem, runs: Runs) -> bool:
+    """Bounds for almost every θ need not hold on an orbit that lies on a tie."""
+    try:
+        if problem.space.generic:
+            problem.require_steady(expand(runs))
+    except Invalid:
+        return False
+    return True
+
+
 def _illustration(checked: Checked, problem: Problem) -> tuple[Runs, Count] | None:
     """An orbit on which A wins, or failing that any that meets Θ."""
     found: list[tuple[Runs, Count]] = []
@@ -54,6 +64,8 @@ def _illustration(checked: Checked, problem: Problem) -> tuple[Runs, Count] | No
         for runs in _illustrations(problem):
             if refutation.listed_sides(problem, runs) is None and not problem.symmetric:
                 break
+            if not _is_typical(problem, runs):
+                continue
             found.append((runs, orbits.count(problem, runs)))
             if found[-1][1].A or (any(found[-1][1]) and checked.degree.lower == float("inf")):
                 return found[-1]
@@ -62,17 +74,18 @@ def _illustration(checked: Checked, problem: Problem) -> tuple[Runs, Count] | No
     return next((pair for pair in found if any(pair[1])), None)
 
 
-def _families(checked: Checked) -> Iterator[Sequence[Permutation]]:
-    if checked.problem.d <= orbit_table.MAX_COLUMNS * 100:
-        yield list(itertools.islice(support.witnesses(checked), _MOST_IMAGES))
+def _families(checked: Checked, values: Point, d: int) -> Iterator[Sequence[Permutation]]:
+    if d <= orbit_table.MAX_COLUMNS * 100:
+        yield list(itertools.islice(support.witnesses(checked, values), _MOST_IMAGES))
     for evidence in checked.evidence:
         yield from evidence.families if isinstance(evidence, Cover) else ()
 
 
-def _working_family(checked: Checked, X: set[Point], Y: set[Point]) -> Sequence[Permutation]:
-    for family in _families(checked):
+def _working_family(checked: Checked, values: Point, X: set[Point], Y: set[Point]) -> Sequence[Permutation]:
+    d = len(min(X))
+    for family in _families(checked, values, d):
         try:
-            orbits.require_retargets(family, X, Y, checked.problem.d)
+            orbits.require_retargets(family, X, Y, d)
         except Refused:
             continue
         return family
@@ -96,6 +109,14 @@ def argument(checked: Checked) -> Argument | None:
             return Argument(problem, runs, values, count, bool(tight), table)
         X, Y = (distinct(problem.space, sorted(side, reverse=True)) for side in sides)
         return Argument(
-            problem, runs, values, count, bool(tight), table, X, Y, _working_family(checked, *sides) if X else ()
+            problem,
+            runs,
+            values,
+            count,
+            bool(tight),
+            table,
+            X,
+            Y,
+            _working_family(checked, values, *sides) if X else (),
         )
     return None

@@ -8,6 +8,7 @@ from ...kernel.evidence.bellman import Bellman, best_value, leaf
 from ...kernel.problem import Problem
 from ...kernel.space import Runs, expand
 from ...notation.numbers import short
+from .support import value_at
 from .words import plural
 
 
@@ -32,7 +33,8 @@ def method(problem: Problem) -> str:
 
 def failure(checked: Checked, evidence: Bellman) -> str:
     """Why this orbit refutes the claim."""
-    count, n = evidence.count, "infinitely many" if checked.n == math.inf else short(checked.n)
+    count, target = evidence.count, value_at(checked.problem, checked.n, evidence.values)
+    n = "infinitely many" if target == math.inf else short(target)
     if checked.claim == "tendency":
         return f"Definition 3.2 fails: {short(count.B)} is less than {n} times {short(count.A)}."
     if count.B < count.A:

@@ -13,14 +13,16 @@ from ...kernel.evidence.fact import Bounds
 from ...kernel.evidence.family import Closure, Rotation
 from ...kernel.problem import Problem
 from ...kernel.rules import Function
+from ...kernel.sizes import Ratio
 from ...kernel.space import expand
 from ...kernel.tree import Cases
 from ...notation import ranges, trees
 from ...notation.assumptions import run_only_at
 from ...notation.names import Names, visible
 from ...notation.numbers import short
-from . import bellman, mdp, orbit_table, refutation, statement
-from .support import lower_degree, lower_tendency, refuting, tight
+from ...notation.remarks import INSTANCE, TIES
+from . import bellman, hyperplanes, mdp, orbit_table, refutation, statement
+from .support import Support, lower_bounds, lower_degree, refuting, tight
 from .words import listing, plural
 
 _SHOWN = 12
@@ -60,7 +62,7 @@ def between(bounds: Bounds) -> str:
 
 
 def claimed(checked: Checked, negated: bool = False) -> str:
-    n = "n" if checked.n == math.inf else short(checked.n)
+    n = "n" if checked.n == math.inf else Names.of(checked.problem).amount(checked.n, bracketed=True)
     every = " for every n" * (checked.n == math.inf)
     if checked.claim == "tendency":
         return f"the rule {'does not have' if negated else 'has'} {n}-fold tendency towards B over A{every}"
@@ -68,8 +70,12 @@ def claimed(checked: Checked, negated: bool = False) -> str:
     return f"the rule is {'not ' * negated}{kind} from A to B{every}"
 
 
+def _never(checked: Checked) -> str:
+    return "A wins only on the hyperplanes that are left out" if hyperplanes.left_out(checked) else "A never wins"
+
+
 def headline(checked: Checked) -> str:
-    every = f" {ranges.every(checked.problem)}".rstrip()
+    every = f" {ranges.scope(checked.problem)}".rstrip()
     if every and checked.n == math.inf:
         every = f" and{every}"
     if checked.verdict == "undecided":
@@ -77,12 +83,16 @@ def headline(checked: Checked) -> str:
     sentence = f"{checked.verdict.capitalize()}: {claimed(checked, checked.verdict == 'refuted')}{every}"
     if every and checked.verdict == "refuted":
         sentence = f"Refuted: it is false that {claimed(checked)}{every}"
-        sentence += f"; it fails{ranges.at(checked.problem, orbit.values)}" if (orbit := refuting(checked)) else ""
+        if orbit := refuting(checked):
+            where = " on an open set" * checked.problem.space.generic + ranges.at(checked.problem, orbit.values)
+            sentence += f"; it fails{where}"
     bounds = checked.tendency if checked.claim == "tendency" else checked.degree
     if bounds.lower == math.inf:
-        return f"{sentence}, vacuously, because A never wins."
+        return f"{sentence}, vacuously, because {_never(checked)}."
+    if isinstance(checked.n, Ratio):
+        return f"{sentence}."
     if checked.claim != "simple" and bounds.lower > 0 and (bounds.lower == bounds.upper or bounds.lower > checked.n):
-        largest = "the largest n that holds for them all" if every else "the largest n"
+        largest = "the largest n that holds for them all" if checked.problem.space.free else "the largest n"
         return f"{sentence}; {largest} is {'at least ' * (bounds.lower < bounds.upper)}{short(bounds.lower)}."
     return f"{sentence}."
 
@@ -136,10 +146,11 @@ def _bounded(checked: Checked, evidence: Bellman) -> Section:
     return Section("Upper bound", sentences)
 
 
-def _lower_bounds(checked: Checked) -> Iterator[Section]:
+def _lower_bound(checked: Checked, found: Support) -> Iterator[Section]:
     names = Names.of(checked.problem)
-    if found := lower_degree(checked):
-        n, family = short(checked.degree.lower), found.permutations
+    n, off = names.amount(found.bound), ["This is off the hyperplanes below."] * bool(hyperplanes.left_out(checked))
+    if found.fact.degree.lower:
+        family = found.permutations
         sentences = [_WHY[found.method].format(n=f"{n} cop{'y' if n == '1' else 'ies'}")]
         if found.method.endswith("packings"):
             one = "These permutations serve them all:"
@@ -154,20 +165,18 @@ def _lower_bounds(checked: Checked) -> Iterator[Section]:
         items = [f"φ{i} = {names.permutation(phi)}" for i, phi in enumerate(family[:_SHOWN], 1)]
         items += [f"and {len(family) - _SHOWN} more"] * (len(family) > _SHOWN)
         if isinstance(found.evidence, Domination) and isinstance(blocks := found.evidence.family, Blocks):
-            items += [
-                f"{_cell(names, a.ranges)} with the i-th {short(a.size)} of {_cell(names, b.ranges)}"
-                for a, b in blocks.cells(checked.problem)[:_SHOWN]
-            ]
-        yield Section("Why every n works" if n == "inf" else f"Why the degree is at least {n}", sentences, items)
+            for a, b in blocks.cells(checked.problem)[:_SHOWN]:
+                size = names.amount(checked.problem.size([a]), bracketed=True)
+                items.append(f"{_cell(names, a.ranges)} with the i-th {size} of {_cell(names, b.ranges)}")
+        yield Section("Why every n works" if n == "inf" else f"Why the degree is at least {n}", off + sentences, items)
         if isinstance(found.evidence, Domination):
             yield from _policies(checked.problem, found.evidence)
-    if found := lower_tendency(checked):
-        n = short(checked.tendency.lower)
+    else:
         why, items = _WHY[found.method], []
         if isinstance(turns := found.evidence, Rotation):
             why = why.format(round=turns.m + turns.n, m=turns.m, n=turns.n, gap=turns.n - turns.m, ratio=n)
             items = [f"φ = {names.permutation(turns.turn)}"]
-        yield Section("Why A never wins" if n == "inf" else f"Why the tendency is at least {n}", [why], items)
+        yield Section("Why A never wins" if n == "inf" else f"Why the tendency is at least {n}", [*off, why], items)
 
 
 def _upper_bounds(checked: Checked) -> Iterator[Section]:
@@ -179,6 +188,11 @@ def _upper_bounds(checked: Checked) -> Iterator[Section]:
         runs, count, packing = orbit.point, orbit.count, orbit.packing
         at = orbit_table.parameter_of_runs(problem, runs, orbit.values)
         sentences = [f"The orbit of {at} counts (B, A, tie) = ({', '.join(map(short, count))})."]
+        if problem.sizes:
+            outcomes = dict(statement.facts(orbit.instance(problem)))["Outcomes"]
+            sentences.insert(0, f"At {ranges.chosen(problem, orbit.values)} the outcomes are {outcomes}.")
+        if problem.space.generic:
+            sentences.append("It lies on no tie, so its bounds hold on an open set of θ around it.")
         if packing and packing.images:
             images = plural(len(packing.images), "image")
             sentences.append(f"A's points have {images} among B's, of which at most {packing.n} are disjoint.")
@@ -209,13 +223,25 @@ def _simple(checked: Checked) -> Iterator[Section]:
             yield Section("Closure", ["Each generator of the group maps Θ into itself."])
 
 
+def _left_out(checked: Checked) -> Iterator[Section]:
+    heading, names = "Hyperplanes left out", Names.of(checked.problem)
+    if planes := hyperplanes.left_out(checked):
+        why = (
+            "What is proved holds on each orbit that misses these, and all their permutations. That is almost every θ."
+        )
+        more = [f"and {len(planes) - _SHOWN} more, which the certificate lists"] * (len(planes) > _SHOWN)
+        yield Section(heading, [why], [*map(names.condition, planes[:_SHOWN]), *more])
+    elif checked.problem.space.generic and lower_bounds(checked):
+        yield Section(heading, ["None: the lower bounds hold at every θ."])
+
+
 def _scope(checked: Checked) -> Section:
     problem = checked.problem
     space = statement.space(problem)
     if problem.space.kind in ("orbit", "distribution"):
         sentences = [f"This is about one orbit only, {space}, and says nothing of other parameters."]
     elif problem.space.kind == "reals":
-        sentences = [f"This is about the whole space: {space}."]
+        sentences = [f"This is about {'almost every θ of ' * problem.space.generic}the whole space: {space}."]
     else:
         sentences = [f"This is about every orbit of a finite space, {space}, and says nothing of other parameters."]
     if (points := run_only_at(problem)) is not None:
@@ -227,7 +253,8 @@ def _scope(checked: Checked) -> Section:
         sentences.append(
             f"The degree and the tendency are the least {ranges.every(problem).replace('for', 'over', 1)}."
         )
-        if any(i >= problem.d for c in linear.comparisons(problem.space.where) for i, _ in c.form.terms):
+        crowded = problem.sizes and problem.space.distinct and problem.space.kind == "grid"
+        if crowded or any(i >= problem.d for c in linear.comparisons(problem.space.where) for i, _ in c.form.terms):
             sentences.append("A value that leaves the space empty bounds nothing.")
     if (found := lower_degree(checked)) and found.fact.distributions:
         sentences.append("The degree's lower bound covers every distribution over it too.")
@@ -253,19 +280,36 @@ def _traced(problem: Problem, in_full: bool) -> Iterator[Section]:
     yield Section("The traced rule", sentences, list(trees.lines(cases, Names.of(problem))))
 
 
+def _notes(notes: Sequence[str]) -> Iterator[Section]:
+    if instances := [note.removeprefix(INSTANCE) for note in notes if note.startswith(INSTANCE)]:
+        why = "These are single instances. They are not in the certificate, and say nothing of other sizes."
+        yield Section("The first sizes", [why], instances)
+    yield from (Section("Ties", [note[0].upper() + note[1:]]) for note in notes if note.startswith(TIES))
+    if others := [note for note in notes if not note.startswith((INSTANCE, TIES))]:
+        yield Section("Where the search stopped", [], others)
+
+
 def report(
     checked: Checked, assumptions: Sequence[str], notes: Sequence[str] = (), in_full: bool = False, witnesses: str = ""
 ) -> Report:
     """`witnesses` says what became of the user's own permutations."""
     bounds = []
     for label, pair in (("Degree", checked.degree), ("Tendency", checked.tendency)):
-        remark = " (A never wins, so every n works)" if pair.lower == math.inf else ""
+        remark = f" ({_never(checked)}, so every n works)" if pair.lower == math.inf else ""
         bounds.append((label, between(pair) + (remark if pair.lower == pair.upper else " (the bounds do not meet)")))
-    sections = [*_lower_bounds(checked), *_upper_bounds(checked), *_simple(checked)]
+    lower, names = lower_bounds(checked), Names.of(checked.problem)
+    growing = [
+        f"{'degree' if found.fact.degree.lower else 'tendency'} at least {names.amount(found.bound)}"
+        for found in lower
+        if isinstance(found.bound, Ratio)
+    ]
+    bounds += [("At each size", "; ".join(growing))] * bool(growing)
+    sections = [section for found in lower for section in _lower_bound(checked, found)]
+    sections += [*_upper_bounds(checked), *_simple(checked), *_left_out(checked)]
     sections += [_scope(checked)] * bool(sections)
     sections[:0] = [Section("The given witnesses", [witnesses])] * bool(witnesses)
     sections += _traced(checked.problem, in_full)
     sections += [Section("Assumes", [], list(assumptions))] * bool(assumptions)
-    sections += [Section("Where the search stopped", [], list(notes))] * bool(notes)
+    sections += _notes(notes)
     problem = checked.problem
     return Report(problem.title, checked.verdict, headline(checked), bounds, statement.facts(problem), sections)

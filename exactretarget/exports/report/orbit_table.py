@@ -104,7 +104,8 @@ def readable(problem: Problem, point: Point) -> str:
 
 def parameter_of_runs(problem: Problem, runs: Runs, values: Point = ()) -> str:
     coded = problem.space.kind == "distribution"
-    return (parameter(problem, expand(runs)) if coded else Names.of(problem).point(runs)) + ranges.at(problem, values)
+    names = Names.of(problem.at(values) if problem.sizes else problem)
+    return (parameter(problem, expand(runs)) if coded else names.point(runs)) + ranges.at(problem, values)
 
 
 def build(problem: Problem, runs: Runs, count: Count, evaluate: Evaluate | None = None) -> OrbitTable | None:

@@ -14,7 +14,7 @@ from ...notation import ranges
 from ...notation.numbers import short
 from ...supply.orbits import labels
 from . import orbit_table
-from .support import degree_bound
+from .support import degree_bound, value_at
 from .words import plural
 
 _LISTED = 50_000
@@ -34,10 +34,11 @@ def listed_sides(problem: Problem, runs: Runs) -> tuple[set[Point], set[Point]] 
 
 def example(problem: Problem, orbit: Orbit, X: set[Point]) -> str:
     point = max(X)
-    values = orbit_table.values(orbit.instance(problem), point)
+    instance = orbit.instance(problem)
+    values = orbit_table.values(instance, point)
     why = f": f(A) = {values[0]} and f(B) = {values[1]}".replace("= ≈", "≈ ") if values else ""
     given = f" and {ranges.chosen(problem, orbit.values)}" * bool(orbit.values)
-    return f"For example, A wins at θ = {orbit_table.parameter(problem, point)}{given}{why}."
+    return f"For example, A wins at θ = {orbit_table.parameter(instance, point)}{given}{why}."
 
 
 def _no_image(problem: Problem, X: set[Point] | None) -> str:
@@ -63,13 +64,13 @@ def _no_image(problem: Problem, X: set[Point] | None) -> str:
 
 def failure(checked: Checked, orbit: Orbit, X: set[Point] | None) -> str:
     """Why this orbit refutes the claim."""
-    count = orbit.count
-    n = "infinitely many" if checked.n == math.inf else short(checked.n)
+    count, target = orbit.count, value_at(checked.problem, checked.n, orbit.values)
+    n = "infinitely many" if target == math.inf else short(target)
     if checked.claim == "tendency":
         return f"Definition 3.2 fails: {short(count.B)} is less than {n} times {short(count.A)}."
     if degree_bound(orbit) < 1:
         return _no_image(orbit.instance(checked.problem), X)
     wanted = f"{n} images of the {plural(count.A, 'point')} where A wins"
-    if checked.n * count.A > count.B:
+    if target * count.A > count.B:
         return f"Item 3 fails: {wanted} cannot be disjoint among the {short(count.B)} where B wins."
     return f"Item 3 fails: although the count leaves room, among any {wanted} that meet items 1 and 2, two overlap."

@@ -8,7 +8,7 @@ from ...kernel.options import OTHER, A, B
 from ...kernel.problem import Problem
 from ...kernel.rules import Bandit, Function, Score, Table
 from ...kernel.space import Space
-from ...kernel.term import Term, coordinates_of
+from ...kernel.term import Term, Value, coordinates_of
 from ...notation import ranges
 from ...notation.assumptions import assumptions, run_only_at
 from ...notation.definitions import RULES, recognised
@@ -55,16 +55,21 @@ def filters(theta: Space) -> Condition:
     return replace(theta, kind="reals").condition
 
 
+def dimension(problem: Problem) -> Value:
+    return problem.sizes.of([range(problem.d)]) if problem.sizes else problem.d
+
+
 def space(problem: Problem) -> str:
     theta, names = problem.space, Names.of(problem)
     cuts = [f"every coordinate x has {Names([('x', None)]).condition(theta.each)}"] * (theta.each != TRUE)
     cuts += [names.condition(where)] if (where := own_where(problem)) != TRUE else []
     cuts += optimal_actions(problem)
     cuts += ["all coordinates differ"] * theta.distinct
+    d = names.amount(dimension(problem), bracketed=True)
     if theta.kind == "reals":
-        base = f"{'the points' if cuts else 'all'} of ℝ^{short(problem.d)}"
+        base = f"{'the points' if cuts else 'all'} of ℝ^{d}"
     elif theta.kind == "grid":
-        base = f"the grid {{{listing([short(x) for x in theta.grid])}}}^{short(problem.d)}"
+        base = f"the grid {{{listing([short(x) for x in theta.grid])}}}^{d}"
     elif theta.kind == "points":
         base = f"the {plural(len(theta.points), 'listed point')}"
     elif theta.kind == "orbit":
@@ -112,7 +117,7 @@ def facts(problem: Problem) -> list[tuple[str, str]]:
         found.append(("Initial values", by_option("mark")))
     elif isinstance(problem.rule, Score) and not name and any(o.mark for o in options):
         found.append(("Marks", by_option("mark")))
-    found += [("Space", space(problem)), ("Group", group(problem))]
+    found += [("Space", space(problem) + ", for almost every θ" * problem.space.generic), ("Group", group(problem))]
     return [(label, text) for label, text in found if text]
 
 

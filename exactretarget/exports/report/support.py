@@ -2,19 +2,23 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
-from ...kernel.check import Checked
+from ...kernel.check import Checked, decide
 from ...kernel.evidence.bellman import Bellman
 from ...kernel.evidence.cover import Cover, Orbits
 from ...kernel.evidence.domination import Blocks, Domination
 from ...kernel.evidence.fact import Evidence, Fact
 from ...kernel.evidence.family import Family
 from ...kernel.evidence.orbit import Orbit
-from ...kernel.group import Permutation
+from ...kernel.group import Permutation, Point, permutation
 from ...kernel.numbers import Extended
+from ...kernel.options import Cell
 from ...kernel.problem import Problem
+from ...kernel.sizes import Ratio
 from ...notation.blocks import block_swaps
+from ...notation.names import Names
 
 Bounding = Orbit | Bellman
 
@@ -55,31 +59,69 @@ class Support(NamedTuple):
             classes.setdefault(label, []).append(i)
         return [members for members in classes.values() if len(members) > 1]
 
-    def family(self, problem: Problem) -> Iterator[Permutation]:
-        """The first family, blocks included. Those may have far too many members to list."""
-        yield from self.permutations
+    @property
+    def bound(self) -> Extended | Ratio:
+        """The lower bound that it gives, at each size if that varies."""
+        growing = self.fact.growing
+        varies = growing and not all(isinstance(part, int) for part in growing)
+        return growing if growing and varies else max(self.fact.degree.lower, self.fact.tendency.lower)
+
+    def family(self, problem: Problem, values: Point = ()) -> Iterator[Permutation]:
+        """The first family, blocks included. Those may have far too many members to list. Free sizes need `values`."""
+        written, true = Names.of(problem), Names.of(problem.at(values) if problem.sizes else problem)
+
+        def place(i: int) -> int:
+            return i + true.starts[written.block(i)] - written.starts[written.block(i)]
+
+        def resized(cell: Cell) -> Cell:
+            return replace(cell, ranges=tuple(range(place(r.start), place(r.stop)) for r in cell.ranges))
+
+        for phi in self.permutations:
+            yield permutation((place(i), place(j)) for i, j in phi.items()) if problem.sizes else phi
         if isinstance(self.evidence, Domination) and isinstance(blocks := self.evidence.family, Blocks):
-            yield from block_swaps(blocks.cells(problem), int(self.evidence.n))
+            pairs = [(resized(a), resized(b)) for a, b in blocks.cells(problem)]
+            yield from block_swaps(pairs, int(value_at(problem, self.bound, values)))
+
+
+def value_at(problem: Problem, n: Extended | Ratio, values: Point) -> Extended:
+    return n.at(problem.d, values) if isinstance(n, Ratio) else n
 
 
 def supports(checked: Checked) -> list[Support]:
     return list(map(Support, checked.evidence, checked.facts))
 
 
+def _proving(checked: Checked) -> Support | None:
+    """The evidence that proves a claim whose n depends on the sizes."""
+    found = supports(checked) if isinstance(checked.n, Ratio) else []
+    return next((s for s in found if decide(checked.problem, checked.claim, checked.n, [s.fact]) == "proved"), None)
+
+
 def lower_degree(checked: Checked) -> Support | None:
+    if (proving := _proving(checked)) and proving.fact.degree.lower:
+        return proving
     found = [s for s in supports(checked) if s.fact.degree.lower == checked.degree.lower > 0]
     return max(found, key=lambda support: support.fact.distributions, default=None)
 
 
 def lower_tendency(checked: Checked) -> Support | None:
     """The evidence for the tendency, where it does not just follow from the degree's."""
+    if (proving := _proving(checked)) and proving.fact.tendency.lower:
+        return proving
     implied = checked.degree.lower if lower_degree(checked) else 0
     return next((s for s in supports(checked) if s.fact.tendency.lower == checked.tendency.lower > implied), None)
 
 
-def witnesses(checked: Checked) -> Iterator[Permutation]:
+def lower_bounds(checked: Checked) -> list[Support]:
+    """Those two; and, where one was chosen for its bound at each size, whatever else gives the least over all."""
+    found = [s for s in (lower_degree(checked), lower_tendency(checked)) if s]
+    plain = replace(checked, n=1)
+    return found + [s for s in (lower_degree(plain), lower_tendency(plain)) if s and s not in found]
+
+
+def witnesses(checked: Checked, values: Point = ()) -> Iterator[Permutation]:
     if found := lower_degree(checked):
-        yield from found.family(checked.problem)
+        yield from found.family(checked.problem, values)
 
 
 def degree_bound(orbit: Bounding) -> Extended:
@@ -88,8 +130,14 @@ def degree_bound(orbit: Bounding) -> Extended:
 
 def refuting(checked: Checked) -> Bounding | None:
     """The orbit that refutes the claim, if one does."""
-    bounds = checked.tendency if checked.claim == "tendency" else checked.degree
-    return tight(checked)[0] if bounds.upper < checked.n else None
+    return next((orbit for orbit in tight(checked)[:1] if _refutes(checked, orbit)), None)
+
+
+def _refutes(checked: Checked, orbit: Bounding) -> bool:
+    n = value_at(checked.problem, checked.n, orbit.values)
+    if checked.claim == "tendency":
+        return orbit.count.ratio < n
+    return degree_bound(orbit) < n
 
 
 def tight(checked: Checked) -> list[Bounding]:
@@ -98,4 +146,9 @@ def tight(checked: Checked) -> list[Bounding]:
     by_degree = sorted(counted, key=degree_bound)[:1]
     by_ratio = sorted(by_degree + counted, key=lambda orbit: orbit.count.ratio)[:1]
     ordered = by_ratio + by_degree if checked.claim == "tendency" else by_degree + by_ratio
-    return ordered[:1] if ordered and ordered[0] is ordered[1] else ordered
+    ordered = ordered[:1] if ordered and ordered[0] is ordered[1] else ordered
+    if not isinstance(checked.n, Ratio):
+        return ordered
+    refuters = (orbit for orbit in counted if _refutes(checked, orbit))
+    smallest = sorted(refuters, key=lambda orbit: checked.problem.at(orbit.values).d)[:1]
+    return smallest + [orbit for orbit in ordered if orbit not in smallest]

@@ -23,7 +23,7 @@ from ...notation import ranges
 from ...notation.names import Names, visible
 from ...notation.numbers import short
 from ..report import explain, statement
-from ..report.support import Support, supports
+from ..report.support import Support, supports, value_at
 from ..templating import fill
 from . import rules, space
 from .claims import MAX_FAMILY, Claims
@@ -47,6 +47,10 @@ class Part:
 
 def definitions(problem: Problem) -> Writer:
     """The space, the rule, and the sets X and Y. They depend on the problem alone."""
+    if problem.sizes:
+        raise InputError(f"the SMT-LIB export cannot state free sizes. {ELSEWHERE}, or give each size a value.")
+    if problem.space.generic:
+        raise InputError(f'the SMT-LIB export cannot state "for almost every θ" (space.generic). {ELSEWHERE}.')
     if problem.unlisted:
         raise InputError(f"the SMT-LIB export needs an MDP's options, and this certificate lists none. {ELSEWHERE}.")
     if problem.space.unwritten:
@@ -71,7 +75,8 @@ def _degree(checked: Checked, claims: Claims, support: Support, n: int) -> Part:
         return claims.one_family(list(itertools.islice(support.family(checked.problem), n)))
 
     # Any n of a family's permutations are a family, and the claim may need no more.
-    fallback = _degree(checked, claims, support, math.ceil(checked.n)) if checked.n <= n - 1 else None
+    asked = value_at(checked.problem, checked.n, ())
+    fallback = _degree(checked, claims, support, math.ceil(asked)) if asked <= n - 1 else None
     return Part(f"degree ≥ {short(n)}", Fact(Bounds(n), one_family=support.fact.one_family), state, fallback)
 
 

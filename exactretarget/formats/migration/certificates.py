@@ -60,6 +60,9 @@ class _Migration:
         self.name = tag(self.old["rule"], "name", [*_SCORES, "bandit", "table", "python"])
         self.settings: Json = {}
         self.new = {**self.old, "rule": self._rule(), "parameters": [], "policies": []}
+        blocks = (outcome for outcome in items(self.old["outcomes"]) if isinstance(outcome, list))
+        expect(not any(isinstance(x, list) for block in blocks for x in block), "a malformed block")
+        expect(not isinstance(space := self.old["space"], dict) or space.get("kind") != "generic", "a malformed space")
         if isinstance(mdp := self.old["mdp"], dict):
             known = not {"features", "optimal"} & mdp.keys() and mdp.get("compare") != "start"
             expect(known, "a malformed MDP")

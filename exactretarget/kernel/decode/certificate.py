@@ -19,10 +19,12 @@ from ..group import Element, Permutation
 from ..limits import MAX_COORDINATES, MAX_EVIDENCE, Malformed, Oversized, at, tick, within
 from ..linear import Vector
 from ..mdp import Mdp
+from ..numbers import Extended
 from ..orbits import Count
 from ..policies import Visits
 from ..problem import Problem
 from ..proof import Proof
+from ..sizes import Ratio
 from ..term import Node
 from ..tree import Cases
 from . import problem as problems
@@ -89,8 +91,9 @@ def _witnesses(value: object, problem: Problem) -> tuple[Witnesses, list[Node] |
 
 
 def _domination(data: dict[str, Any], problem: Problem) -> Domination:
-    n, d = extended(data["n"]), problem.d
-    expect(n == math.inf or (isinstance(n, int) and n > 0), "n must be a whole number from 1 up, or inf")
+    growing, d = problem.sizes and isinstance(data["n"], list) and isinstance(data["family"], dict), problem.d
+    n = terms.polynomial(data["n"], d, problem.width) if growing else extended(data["n"])
+    expect(growing or n == math.inf or (isinstance(n, int) and n > 0), "n must be a whole number from 1 up, or inf")
     witnesses, nodes = (None, None) if data["witnesses"] is None else _witnesses(data["witnesses"], problem)
 
     def vector(value: object) -> Vector:
@@ -112,7 +115,7 @@ def _domination(data: dict[str, Any], problem: Problem) -> Domination:
 
 
 def _proofs(value: object, problem: Problem) -> tuple[Proof, ...]:
-    return tuple(terms.proof(proof, problem.width) for proof in items(value))
+    return tuple(terms.proof(proof, problem.space) for proof in items(value))
 
 
 def _labels(value: object, d: int) -> tuple[int, ...]:
@@ -135,7 +138,7 @@ def _cover(data: dict[str, Any], problem: Problem) -> Cover:
     pieces: Orbits | Regions
     if not problem.space.finite:
         regions = record(data["pieces"], "tree", "proof")
-        pieces = Regions(_tree(regions["tree"], problem), terms.proof(regions["proof"], problem.width))
+        pieces = Regions(_tree(regions["tree"], problem), terms.proof(regions["proof"], problem.space))
     else:
         uses = _pairs(data["pieces"])
         listed = problems.points([point for point, _ in uses], problem.d)
@@ -165,8 +168,8 @@ def _count(value: object) -> Count:
 
 
 def _orbit(data: dict[str, Any], problem: Problem) -> Orbit:
-    packing = None if data["packing"] is None else _packing(data["packing"], problem)
     point, values = problems.located(data["point"], problem)
+    packing = None if data["packing"] is None else _packing(data["packing"], problem.at(values))
     listing = None
     if data["listing"] is not None:
         written = record(data["listing"], "options", "policies")
@@ -216,6 +219,19 @@ def _bounds(value: object) -> Bounds:
     return Bounds(extended(data["lower"]), extended(data["upper"]))
 
 
+def _target(value: object, claim: str, problem: Problem) -> Extended | Ratio:
+    if problem.sizes and isinstance(value, list):
+        n = Ratio(*(terms.polynomial(part, problem.d, problem.width) for part in items(value, 2)))
+        expect(all(problem.never_negative(part - 1) for part in n), "n must be positive at every size")
+        expect(claim == "tendency" or (claim == "retargetable" and n.below == 1), "n must be whole")
+        return n
+    number = extended(value)
+    expect(number > 0, "n must be positive")
+    expect(claim != "retargetable" or number == math.inf or isinstance(number, int), "n must be whole")
+    expect(claim != "simple" or number == 1, "the claim simple has n = 1")
+    return number
+
+
 def certificate(value: object) -> Certificate:
     tag(value, "format", [FORMAT])
     version = value.get("version") if isinstance(value, dict) else None
@@ -224,10 +240,7 @@ def certificate(value: object) -> Certificate:
     keys = ("format", "version", "claim", "n", "verdict", "degree", "tendency", "problem", "inhabitant", "evidence")
     data = record(value, *keys, *["checksum"] * (isinstance(value, dict) and "checksum" in value))
     text(data.get("checksum", ""))  # it tells an edited file from an untouched one, and means nothing here
-    claim, n = choice(data["claim"], CLAIMS), extended(data["n"])
-    expect(n > 0, "n must be positive")
-    expect(claim != "retargetable" or n == math.inf or isinstance(n, int), "n must be whole")
-    expect(claim != "simple" or n == 1, "the claim simple has n = 1")
+    claim = choice(data["claim"], CLAIMS)
     stated = (
         choice(data["verdict"], ["proved", "refuted", "undecided"]),
         _bounds(data["degree"]),
@@ -235,5 +248,6 @@ def certificate(value: object) -> Certificate:
     )
     within(len(items(data["evidence"])), MAX_EVIDENCE, "the number of pieces of evidence", Oversized)
     problem = problems.problem(data["problem"])
+    n = _target(data["n"], claim, problem)
     inhabitant = None if data["inhabitant"] is None else problems.located(data["inhabitant"], problem)
     return Certificate(problem, claim, n, *stated, inhabitant, tuple(evidence(x, problem) for x in data["evidence"]))

@@ -1,19 +1,24 @@
 """A problem, with all that makes it well formed."""
 
+import math
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from dataclasses import replace
+from itertools import accumulate, pairwise
+from typing import Any
 
 from ..group import Group, Permutation, Point
 from ..limits import MAX_COORDINATES, MAX_LISTED, Oversized, at, within
-from ..numbers import Number, common_denominator, total
+from ..linear import comparisons
+from ..numbers import Extended, Number, common_denominator, total
 from ..options import A, B, C, Option
 from ..parameters import Parameter, samples
 from ..policies import require_derived
 from ..problem import Problem
 from ..rules import Bandit, Function, Rule, Score, Table
+from ..sizes import WRITTEN, Sizes, whole_values
 from ..space import Located, Runs, Space, expand
-from ..term import Value, variable
+from ..term import Term, Value, coordinates_of, variable
 from ..tree import VERDICTS, Cases
 from . import terms
 from .mdp import visits, with_mdp
@@ -23,6 +28,7 @@ LETTERS = {"A": "A", "B": "B", "=": "tie"}
 _MEMBER = re.compile(r"(.*)_([1-9][0-9]{0,1999})", re.DOTALL)
 _SPACES = {
     "reals": (),
+    "generic": (),
     "orbit": ("points",),
     "grid": ("values",),
     "points": ("points",),
@@ -41,7 +47,8 @@ def runs(value: object, d: int) -> Runs:
 def located(value: object, problem: Problem) -> Located:
     """The values of the free parameters come last."""
     cut = max(len(items(value)) - len(problem.space.free), 0)
-    return Located(runs(items(value)[:cut], problem.d), tuple(map(number, items(value)[cut:])))
+    values = tuple(map(number, items(value)[cut:]))
+    return Located(runs(items(value)[:cut], problem.at(values).d if problem.sizes else problem.d), values)
 
 
 def points(value: object, d: int) -> tuple[Point, ...]:
@@ -76,7 +83,9 @@ def _parameters(value: object) -> tuple[tuple[Parameter, ...], tuple[tuple[str, 
 
 def _space(value: object, group: Group, free: tuple[Parameter, ...]) -> Space:
     kind = tag(value, "kind", _SPACES)
+    generic = kind == "generic"
     data = record(value, "kind", "each", "where", "distinct", *_SPACES[kind])
+    kind = "reals" if generic else kind
     grid, listed = tuple(map(number, items(data.get("values", [])))), points(data.get("points", []), group.d)
     weights = tuple(map(positive, items(data.get("weights", []))))
     common_denominator(grid)
@@ -87,7 +96,7 @@ def _space(value: object, group: Group, free: tuple[Parameter, ...]) -> Space:
         expect(len(weights) == len(listed), "a distribution needs one weight for each point")
         expect(total(weights) == 1, "a distribution's weights must sum to 1")
     each, where = terms.condition(data["each"], 1), terms.condition(data["where"], group.d + len(free))
-    return Space(group, kind, each, where, flag(data["distinct"]), grid, listed, weights, free)
+    return Space(group, kind, each, where, flag(data["distinct"]), grid, listed, weights, free, generic)
 
 
 def _option(value: object, d: int) -> Option:
@@ -155,11 +164,15 @@ def _rule(value: object, space: Space) -> Rule:
 def _outcome(value: object) -> tuple[str, int | None]:
     if isinstance(value, list):
         name, size = items(value, 2)
-        return text(name), natural(size)
+        return text(name), WRITTEN if isinstance(size, list) else natural(size)
     return text(value), None
 
 
-def _expect_distinct_names(outcomes: Sequence[tuple[str, int | None]], listed: Sequence[Option]) -> None:
+def _is_free(outcome: object) -> bool:
+    return isinstance(outcome, list) and isinstance(outcome[1], list)
+
+
+def _expect_distinct_names(outcomes: Sequence[tuple[str, Extended | None]], listed: Sequence[Option]) -> None:
     """Names decide nothing, but a report that used one name for two things could mislead."""
     names, sizes = [*(name for name, _ in outcomes), *(o.name for o in listed if o.name is not None)], dict(outcomes)
     expect(len(set(names)) == len(names), "one name is used twice")
@@ -180,6 +193,26 @@ def _expect_suited(rule: Rule, listed: Sequence[Option]) -> None:
     expect(all(weights) or not ranges, "a greatest or least needs every option to have weight")
 
 
+def _sizes(written: list[Any], problem: Problem) -> Sizes | None:
+    starts = accumulate((size or 1 for _, size in problem.outcomes), initial=0)
+    free = [(i, x[1]) for i, x in zip(starts, written, strict=False) if _is_free(x)]
+    if not free:
+        return None
+    blocks = tuple((first, terms.polynomial(size, problem.d, problem.width)) for first, size in free)
+    expect(all(isinstance(size, Term) for _, size in blocks), "a free size must depend on a parameter")
+    used = sorted(set[int]().union(*(coordinates_of(size) for _, size in blocks)))
+    sizes = Sizes(blocks, tuple((i, *whole_values(problem.space.free[i - problem.d].range)) for i in used))
+    expect(all(sizes.never_negative(size - 1) for _, size in blocks), "a size may be less than 1")
+    plain = problem.symmetric and problem.mdp is None and problem.space.kind in ("reals", "grid")
+    expect(plain, "free sizes need a score or the bandit, all of S_d, and the reals or a grid")
+    vectors = [o.vector for o in problem.options if o.name is not None]
+    vectors += [comparison.form.terms for comparison in comparisons(problem.space.where)]
+    cuts = {i for o in problem.options if o.name is None for i in (o.start, o.start + o.span)} - dict(blocks).keys()
+    named = {*cuts, *problem.by_utility.outcomes, *(i for vector in vectors for i, _ in vector)}
+    expect(named.isdisjoint(sizes.outcomes), "something singles out an outcome of a block whose size is free")
+    return sizes
+
+
 def problem(value: object) -> Problem:
     data = record(value, "title", "outcomes", "parameters", "options", "rule", "space", "group", "mdp", "policies")
     outcomes = tuple(map(_outcome, items(data["outcomes"])))
@@ -190,7 +223,10 @@ def problem(value: object) -> Problem:
     model, space = (None, space) if data["mdp"] is None else with_mdp(data["mdp"], outcomes, space)
     listed, rule = options(data["options"], d), _rule(data["rule"], space)
     expect(model is None or not isinstance(rule, Table), "a table takes no MDP")
-    _expect_distinct_names(outcomes, () if model else listed)  # an MDP's option may be named after a state
+    largest = [
+        (name, math.inf if _is_free(x) else size) for (name, size), x in zip(outcomes, data["outcomes"], strict=True)
+    ]
+    _expect_distinct_names(largest, () if model else listed)  # an MDP's option may be named after a state
     expect(not any(name in dict(outcomes) for name, _ in (*free, *fixed)), "a parameter has an outcome's name")
     if listed or not (model or isinstance(rule, Table)):
         _expect_suited(rule, listed)
@@ -199,4 +235,5 @@ def problem(value: object) -> Problem:
             require_derived(model, listed, visits(data["policies"], model, listed))
     else:
         items(data["policies"], 0)
-    return Problem(text(data["title"]), outcomes, listed, rule, space, model, fixed)
+    found = Problem(text(data["title"]), outcomes, listed, rule, space, model, fixed)
+    return replace(found, sizes=_sizes(data["outcomes"], found))

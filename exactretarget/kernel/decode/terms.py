@@ -4,14 +4,16 @@ from collections.abc import Sequence
 from typing import Any
 
 from .. import linear
+from ..arithmetic import AT_A_POINT
 from ..axioms import AXIOMS
-from ..limits import MAX_NESTING, Oversized, within
+from ..limits import MAX_NESTING, Oversized, weigh, within
 from ..linear import Comparison, Condition, Form, Junction, Vector
 from ..mdp import as_vector
 from ..options import SETS
-from ..proof import SPLITS, Absurd, Axiom, Done, Proof, Split, Step
-from ..score import REDUCTIONS, Expression
+from ..proof import SPLITS, Absurd, Axiom, Done, Generic, Proof, Split, Step
+from ..score import REDUCTIONS, Evaluation, Expression
 from ..signs import SIGN_SETS
+from ..space import Space
 from ..term import OPERATIONS, Node, Value, Variable, as_term, combination, variable
 from ..tree import VERDICTS, Branch, Cases, Question
 from .values import choice, expect, index, integer, items, number, record
@@ -89,22 +91,47 @@ def cases(value: object, d: int) -> Cases:
     return Cases(tuple(questions), branch(data["root"]))
 
 
-def proof(value: object, d: int) -> Proof:
+def proof(value: object, space: Space) -> Proof:
+    d = space.width
     data = record(value, "nodes", "forms", "steps")
     nodes = nodes_in(data["nodes"], d)
     forms = [form(written, d, nodes) for written in items(data["forms"])]
 
     def step(kind: object, body: object) -> Step:
-        if (name := choice(kind, [*SPLITS, *AXIOMS, "absurd", "done"])) in SPLITS:
+        if (name := choice(kind, [*SPLITS, *AXIOMS, *["generic"] * space.generic, "absurd", "done"])) in SPLITS:
             return Split(name, forms[index(body, len(forms))])
         if name in AXIOMS:
             return Axiom(name, tuple(_term(term, d, nodes) for term in items(body, AXIOMS[name][0])))
+        if name == "generic":
+            left_out = forms[index(body, len(forms))]
+            proper = left_out.linear and left_out.terms and left_out.terms[0][0] < space.group.d
+            expect(proper, "a hyperplane must be linear, and depend on an outcome")
+            return Generic(left_out)
         if name == "absurd":
             pairs = (items(pair, 2) for pair in items(body))
             return Absurd(tuple((forms[index(i, len(forms))], integer(multiplier)) for i, multiplier in pairs))
         return Done(None if body is None else index(body, 2**63))
 
     return tuple(step(*items(written, 2)) for written in items(data["steps"]))
+
+
+def polynomial(value: object, d: int, width: int) -> Value:
+    """A score in whole numbers, free parameters, sums, differences and products."""
+    found = expression(value, width)
+    for part in found.parts():
+        leaf = (part.operation == "outcome" and part.detail >= d) or (
+            part.operation == "number" and isinstance(part.detail, int)
+        )
+        expect(leaf or part.operation in ("+", "-", "*"), "a size must be a polynomial in the free parameters")
+    weigh(_bits(found))
+    return Evaluation(AT_A_POINT, (), variable).of(found, "A")
+
+
+def _bits(part: Expression) -> int:
+    """About the length of a polynomial's longest coefficient."""
+    if not part.operands:
+        return int(part.detail.bit_length()) if part.operation == "number" else 0
+    return sum(map(_bits, part.operands)) if part.operation == "*" else 1 + max(map(_bits, part.operands))
 
 
 def expression(value: object, d: int, reductions: int = 0, depth: int = 0) -> Expression:

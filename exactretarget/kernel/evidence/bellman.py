@@ -103,7 +103,7 @@ class Bellman(Evidence):
     count: Count  # at most this many for B, and at least this many for A
     values: Point = ()  # of the free parameters
     kind = "bellman"
-    needs_options = needs_space = False
+    needs_options = needs_space = generic = False
 
     def counted(self, problem: Problem) -> Count:
         problem, points = problem.at(self.values), [expand(shown.point) for shown in self.points]

@@ -13,6 +13,7 @@ class Counterexample(Evidence):
     points: tuple[Point, ...]  # each ends with its values of the free parameters
     leaving: Permutation | None = None  # sends the one point out of Θ
     kind = "counterexample"
+    generic = False
 
     @property
     def needs_options(self) -> bool:

@@ -8,13 +8,16 @@ import itertools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from ..group import Permutation, permutation
 from ..limits import Invalid, require
 from ..linear import Vector
-from ..numbers import Extended, Number
+from ..numbers import Number
 from ..options import Cell, Option, options_on, sample
 from ..problem import Problem
+from ..sizes import Ratio
+from ..term import Term
 from .comparison import Comparison, reads_only_the_best, suits_empty_sets
 from .fact import Bounds, Evidence, Fact
 from .known import FromPolicies, Known, Witnesses, may_stop
@@ -37,12 +40,12 @@ class Blocks:
 
 @dataclass(frozen=True)
 class Domination(Evidence):
-    n: Extended
+    n: Any  # an Extended; for blocks, it may be a polynomial in the sizes
     family: tuple[Permutation, ...] | Blocks
     mixtures: tuple[tuple[Vector, Mixture], ...] = ()  # a vector, and a mixture of options that is at least as good
     witnesses: Witnesses | None = None  # with these, an MDP's list of options is not used
     kind = "domination"
-    needs_space = False
+    needs_space, every_size = False, True
 
     @property
     def needs_options(self) -> bool:
@@ -66,7 +69,9 @@ class Domination(Evidence):
             family = self.family
             require(self.n == len(family) or (self.n == math.inf and not any(family)), "n is not the family's size")
             mixed = (x for vector, mixture in mixtures.items() for x in (vector, *(option for _, option in mixture)))
-            options = sample(problem.options, {*itertools.chain(*family), *(i for x in mixed for i, _ in x)})
+            singled_out = {*itertools.chain(*family), *(i for x in mixed for i, _ in x)}
+            require(not (problem.sizes and problem.sizes.outcomes & singled_out), "it names an outcome of a free block")
+            options = sample(problem.options, singled_out)
         for number, phi in enumerate(family, 1):
             require(problem.space.kept_by(phi), f"permutation {number} does not evidently keep the space")
         return Comparison(problem, family, known or Known(options), mixtures)
@@ -75,16 +80,21 @@ class Domination(Evidence):
         comparison = self.comparison(problem)
         exact, single = comparison.of_values(), problem.space.kind != "distribution"
         require(exact or (single and comparison.of_order()), "the permutations are not shown to dominate")
+        if problem.sizes and isinstance(self.n, Term):
+            least = math.floor(problem.sizes.least(Ratio(self.n)))
+            return Fact(Bounds(least), one_family=True, distributions=exact, growing=Ratio(self.n))
         return Fact(Bounds(self.n), one_family=True, distributions=exact)
 
 
-def _two_of_each_block(problem: Problem, blocks: Blocks, n: Extended) -> tuple[Sequence[Permutation], list[Option]]:
+def _two_of_each_block(problem: Problem, blocks: Blocks, n: Any) -> tuple[Sequence[Permutation], list[Option]]:
     """Outcomes of one cell are alike, and so are stretches. One outcome can stand for each stretch, and two for all."""
     require(problem.symmetric, "cells are interchangeable only under all of S_d, for a rule that reads utilities")
-    pairs, copies = blocks.cells(problem), int(min(n, 2))
+    require(n != math.inf and problem.never_negative(n - 1), "there must be some copies, and finitely many")
+    pairs = blocks.cells(problem)
+    copies = 1 if n == 1 else min(2, *(b.size for _, b in pairs))
     firsts = {cell.first: list(itertools.islice(itertools.chain(*cell.ranges), 3)) for cell in problem.cells}
     for a, b in pairs:
-        require(n != math.inf and n * a.size <= b.size, f"a cell of {b.size} outcomes has no room for the copies")
+        require(problem.never_negative(problem.size([b]) - n * problem.size([a])), "a cell has no room for the copies")
         require(a.coefficients == b.coefficients, "a lottery, a constraint or the rule tells two paired cells apart")
         firsts[a.first] = [a.first]
     swaps = [[(a.first, firsts[b.first][k]) for a, b in pairs] for k in range(copies)]

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 from ..group import Permutation, swap
 from ..limits import require, tick
-from ..numbers import ratio
 from ..options import A, B, C, Cell, multiset, sample
 from ..problem import Problem
 from ..rules import Bandit
 from ..shape import GROWTH, RISES
 from ..signs import among
+from ..sizes import Ratio
 from .fact import Bounds, Evidence, Fact
 
 
@@ -31,6 +31,7 @@ def _grows_with_its_set(problem: Problem) -> bool:
 class Fractional(Evidence):
     swaps: tuple[Permutation, ...]
     kind = "fractional"
+    every_size = True
 
     def check(self, problem: Problem) -> Fact:
         require(_grows_with_its_set(problem), "the rule is not shown to grow with its set")
@@ -39,8 +40,8 @@ class Fractional(Evidence):
         units = [[u for u in cell.units if u.side != "other"] for cell in cells]
         require(all(len(us) == 1 and us[0].side != "both" for us in units), "an outcome is listed twice")
         require(len({us[0]._replace(side="") for us in units}) == 1, "the options of A and B are not all alike")
-        m, n = (sum(c.size for c, us in zip(cells, units, strict=True) if us[0].side in s) for s in (A, B))
-        require(m <= n, f"A has {m} outcomes, but B only {n}")
+        m, n = (problem.size(c for c, us in zip(cells, units, strict=True) if us[0].side in s) for s in (A, B))
+        require(problem.never_negative(n - m), "A may have more outcomes than B")
         # With the permutations inside each cell, these swaps generate every permutation of the m + n.
         expected = tuple(swap(cells[0].first, cell.first) for cell in cells[1:])
         require(self.swaps == expected, "the swaps must join the first cell to each other one")
@@ -51,4 +52,6 @@ class Fractional(Evidence):
             require(moved == everything, f"swap {number} changes C")
             require(problem.by_utility.outcomes.isdisjoint(phi), f"swap {number} moves an outcome that the rule names")
             require(problem.space.kept_by(phi), f"swap {number} does not evidently keep the space")
-        return Fact(tendency=Bounds(ratio(n, m)))
+        growing = Ratio(n, m)
+        least = problem.sizes.least(growing) if problem.sizes else growing.at(problem.d, ())
+        return Fact(tendency=Bounds(least), growing=growing)

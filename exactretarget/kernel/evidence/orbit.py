@@ -146,6 +146,7 @@ class Orbit(Evidence):
     values: Point = ()  # of the free parameters
     listing: Listing | None = None  # an MDP's options at those values
     kind = "orbit"
+    every_size = True
 
     @property
     def needs_options(self) -> bool:
@@ -168,8 +169,11 @@ class Orbit(Evidence):
         count = orbits.count(problem, self.point)
         require(count == self.count, "the orbit has another count than the stated one")
         require(count.A, "A wins nowhere on this orbit, so it bounds nothing")
+        if problem.space.generic:
+            problem.require_steady(point := expand(self.point))
+            require(not self.packing or len(set(point)) == len(point), "equal coordinates pack unlike those near them")
         if (packing := self.packing) is None:
-            return Fact(tendency=Bounds(0, count.ratio))
+            return Fact(tendency=Bounds(0, count.ratio), values=self.values)
         X, Y = orbits.sides(problem, expand(self.point))
         expected = {bits for _, bits in images(problem.group, X, Y, packing.labels, packing.anchored)}
         require(len(packing.images) == len(expected), f"found {len(packing.images)} images, expected {len(expected)}")
@@ -177,4 +181,4 @@ class Orbit(Evidence):
         sets = [_image(phi, X, places, problem.d) for phi in packing.images]
         require(packing.n >= 0 and set(sets) == expected, "the listed images are not the images of X inside Y")
         _require_no_more(packing, sets)
-        return Fact(Bounds(0, packing.n), Bounds(0, count.ratio))
+        return Fact(Bounds(0, packing.n), Bounds(0, count.ratio), values=self.values)

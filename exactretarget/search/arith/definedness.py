@@ -136,9 +136,11 @@ def require_defined(problem: Problem, orbit: Runs | None = None) -> None:
         with metered():
             if orbit or space.finite:
                 return _require_at(problem, space.orbit(expand(orbit)) if orbit else space.members())
-            for instance in map(problem.at, itertools.islice(instances(space), 6)):
+            for instance in map(problem.at, itertools.islice(instances(space, problem.sizes), 6)):
                 probes = map(expand, itertools.islice(candidates(instance), _PROBES))
                 _require_at(instance, (p for point in probes for p in (point, point[::-1]) if p in instance.space))
+            if problem.sizes:
+                raise TooLarge("the sizes are free")
             suspects = list(itertools.islice(_suspects(problem, rule), _PROBES))
             for point in filter(None, suspects):
                 _require_at(problem.at(point[problem.d :]), [point[: problem.d]])

@@ -13,9 +13,11 @@ from ...kernel.parameters import samples
 from ...kernel.problem import MAX_TREE_OUTCOMES, Problem
 from ...kernel.region import whole_space
 from ...kernel.signs import GT, LT
+from ...kernel.sizes import Sizes
 from ...kernel.space import Located, Runs, Space
 from ...notation.encoding import compress
 
+_WHOLE_VALUES = 60
 _FEW = 40  # up to this many outcomes, each is a variable of its own
 
 
@@ -34,10 +36,14 @@ def typical(condition: Condition) -> list[Number]:
     return [x for x in values if linear.holds(condition, [x])]
 
 
-def instances(space: Space) -> Iterator[Point]:
+def instances(space: Space, sizes: Sizes | None = None) -> Iterator[Point]:
     """Values for the free parameters, simplest first."""
     choices = [typical(parameter.range) for parameter in space.free]
-    places = itertools.islice(itertools.product(*(range(len(values)) for values in choices)), 10_000)
+    for i, least, _ in sizes.ranges if sizes else ():
+        condition = space.free[i - space.group.d].range
+        choices[i - space.group.d] = [x for x in range(least, least + _WHOLE_VALUES) if linear.holds(condition, [x])]
+    most = max(2, round(10_000 ** (1 / max(len(choices), 1))))
+    places = itertools.islice(itertools.product(*(range(min(len(values), most)) for values in choices)), 20_000)
     return (tuple(values[k] for values, k in zip(choices, ks, strict=True)) for ks in sorted(places, key=sum))
 
 
@@ -66,7 +72,7 @@ def _solved(space: Space) -> Iterator[Runs]:
     from .paths import explore
 
     d, named = space.group.d, _named(space)
-    exact = space.distinct and d <= _FEW
+    exact = space.distinct and d <= _FEW and not space.generic
     variables = {i: k for k, i in enumerate(range(d) if exact else named)}
     size = min(d, len(variables) + 1)
     within(size, MAX_TREE_OUTCOMES, "the number of outcomes in constraints")
@@ -75,11 +81,15 @@ def _solved(space: Space) -> Iterator[Runs]:
     if exact:
         start = {linear.difference(i, j): LT | GT for i, j in itertools.combinations(range(d), 2)}
     else:
-        start = {atom.form: LT | GT for atom in linear.comparisons(formula) if space.distinct and atom.form.terms}
+        start = {
+            atom.form: LT | GT
+            for atom in linear.comparisons(formula)
+            if (space.distinct or space.generic) and atom.form.terms
+        }
     for path, inside in explore(lambda path: path.holds(formula), size, start):
         if inside and (point := path.point()):
             yield _fill(space, {i: point[k] for i, k in variables.items()}, point[-1])
-    if space.distinct and not exact:
+    if space.distinct and not exact and not space.generic:
         mend = f"Use strict inequalities, or at most {_FEW} outcomes."
         raise InputError(f"space: it is empty, or has no point off the constraints' boundaries. {mend}")
 
@@ -109,12 +119,12 @@ def _candidates(space: Space) -> Iterator[Runs]:
         yield from (compress(p) for point in space.representatives() for p in space.orbit(point))
 
 
-def _possible_values(space: Space) -> Iterator[Point]:
+def _possible_values(space: Space, sizes: Sizes | None) -> Iterator[Point]:
     """Where `where` ties the parameters to θ, the simple values may all leave the space empty."""
     from .paths import explore
 
-    yield from itertools.islice(instances(space), 20)
-    if space.free and space.kind != "distribution":
+    yield from itertools.islice(instances(space, sizes), 20)
+    if space.free and space.kind != "distribution" and not sizes:
         within(space.width, MAX_TREE_OUTCOMES, "the number of outcomes in constraints")
         for path, inside in explore(lambda path: path.holds(space.condition), space.width, whole_space(space)):
             if inside and (point := path.point()):
@@ -122,10 +132,13 @@ def _possible_values(space: Space) -> Iterator[Point]:
 
 
 def inhabitant(problem: Problem) -> Located:
-    for values in _possible_values(problem.space):
+    for values in _possible_values(problem.space, problem.sizes):
         instance = problem.at(values)
         if found := next(filter(instance.inhabited_near, _candidates(instance.space)), None):
             return Located(found, values)
+    if problem.space.generic:
+        cause = "the space is empty or flat: no point lies off the boundaries of its constraints"
+        raise InputError(f"space.generic: {cause}. Remove it, or the constraint that flattens the space.")
     if problem.space.unwritten:
         raise TooLarge("the policies behind `optimal` are not listed, and no constant reward lies in the space")
     raise InputError("space: it is empty: no point meets all of its conditions. Loosen one of them.")

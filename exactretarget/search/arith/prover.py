@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 from ...kernel.group import Point
 from ...kernel.limits import within
 from ...kernel.linear import Form
-from ...kernel.proof import Done, Proof, Split, Step
+from ...kernel.proof import Done, Generic, Proof, Split, Step
 from ...kernel.reach import Leaves, Reach
 from ...kernel.region import Region
 from ...kernel.signs import ANY, EQ, GT, LT, SIGN_SETS
+from ...kernel.space import Space
 from .points import signs_at
 from .simplex import Solution
 from .solver import Refutation, Solver
@@ -54,9 +55,9 @@ def at_point(reach: Reach, point: Point) -> Leaves:
 
 
 class Prover:
-    def __init__(self, reach: Reach, width: int, max_steps: int = _MAX_STEPS) -> None:
-        self.reach, self.solver, self.max_steps = reach, Solver(width), max_steps
-        self.linear = all(form.linear for form in reach.images)
+    def __init__(self, reach: Reach, space: Space, max_steps: int = _MAX_STEPS) -> None:
+        self.reach, self.space, self.solver, self.max_steps = reach, space, Solver(space.width), max_steps
+        self.linear = all(form.linear for form in reach.images) and not space.generic
         self.steps: list[Step] = []
         self.pending: list[_Open | list[Step]] = []
 
@@ -107,7 +108,14 @@ class Prover:
                 dropped |= self._drop(region, form, weak) or self._drop(region, form, strict)
         return dropped
 
+    def _leave_out(self, region: _Open, form: Form) -> None:
+        """Where ties do not count. Each region is then open, so what holds on it holds on an open set."""
+        if self.space.generic and form.linear and form.terms[0][0] < self.space.group.d:
+            self.steps.append(Generic(form))
+            region.known[form] = region.rows[form] = region.known.get(form, ANY) & ~EQ
+
     def _split(self, region: _Open, form: Form, split: str) -> None:
+        self._leave_out(region, form)
         self.steps.append(Split(split, form))
         for part in reversed(split.split("|")):
             if signs := region.known.get(form, ANY) & SIGN_SETS[part]:
@@ -139,7 +147,9 @@ class Prover:
         return []
 
     def prove(self, start: Region, obligation: Obligation) -> Proof:
-        self.pending.append(_Open(dict(start), dict(start)))
+        self.pending.append(whole := _Open(dict(start), dict(start)))
+        for form in start:
+            self._leave_out(whole, form)
         while self.pending:
             within(len(self.steps), self.max_steps, "the number of steps in a proof")
             item = self.pending.pop()

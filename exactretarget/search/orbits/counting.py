@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
 from typing import Any, TypeVar
@@ -22,6 +23,7 @@ from ...kernel.space import Runs, expand, tally
 from ...kernel.tree import Tree
 from ...notation import mixtures
 from ...notation.encoding import compress
+from ...supply.cosets import Cosets, double_cosets
 from ...trace.caller import Caller
 from ..arith.definedness import require_defined
 from ..arith.inhabitant import inhabitant
@@ -35,6 +37,7 @@ T = TypeVar("T")
 _QUICK_WORK = 300_000  # below this, nothing cleverer than the kernel's own count pays
 _QUICK_POINTS = 5_040
 _MAX_POINTS = 50_000_000  # to decide one by one
+_COSET_WORK = 5_000_000  # for a count that is past the other methods' limits
 _TASKS = 48
 _TREE_OUTCOMES = 64  # that can meet in the middle
 
@@ -180,12 +183,26 @@ class OrbitCounter:
         space = self.problem.space
         return Count.of(Counter(map(self.verdict, mixtures.distinct(space, space.orbit(expand(runs))))))
 
+    def cosets(self, runs: Runs) -> Cosets:
+        require_defined(self.problem, runs)
+        with metered(ALLOWANCE):
+            found = double_cosets(self.problem, runs, self.verdict)
+        if not found.cosets:
+            inhabitant(self.problem)
+        return found
+
     def count(self, runs: Runs, executor: Executor | None = None) -> Count:
         require_defined(self.problem, runs)
         space, counts = self.problem.space, tally(runs)
         large = space.group.full and space.filtered and space.allows(counts)
-        found = self._large(counts, executor) if large else None
-        count = self._small(runs) if found is None else Count.of(found)
+        try:
+            found = self._large(counts, executor) if large else None
+            count = self._small(runs) if found is None else Count.of(found)
+        except TooLarge:
+            if self.problem.symmetric and not self.problem.unlisted:
+                with suppress(TooLarge), metered(_COSET_WORK):
+                    return double_cosets(self.problem, runs).count
+            raise
         if not any(count):
             inhabitant(self.problem)  # an empty space is an error, where an orbit that misses it is not
         return count

@@ -12,6 +12,7 @@ from ...kernel.limits import TooLarge, metered
 from ...kernel.numbers import Extended
 from ...notation.encoding import compress
 from ...supply.orbits import anchored, labels
+from .. import generic
 from ..ledger import ALLOWANCE, Ledger
 
 _NETWORKX_NODES = 100  # larger graphs are held as bits, and only the rows that are needed
@@ -144,6 +145,12 @@ def pack(ledger: Ledger, X: Set[Point], Y: Set[Point], n: Extended) -> Packed:
 
 def offer_count(ledger: Ledger, point: Point, bound: Packing | None = None) -> None:
     """The point ends with the values of the free parameters."""
+    problem = ledger.problem
+    if problem.space.generic:
+        near = itertools.chain([point], () if bound else generic.shaken(point, problem.d))
+        point = next((p for p in near if generic.steady(problem, p)), ())
+        if not point or (bound and len(set(point[: problem.d])) < problem.d):
+            return
     ledger, runs = ledger.at(point[ledger.problem.d :]), compress(point[: ledger.problem.d])
     with metered(ALLOWANCE):
         count = orbits.count(ledger.problem, runs)

@@ -16,6 +16,7 @@ from ...kernel.space import Runs, expand, tally
 from ...kernel.term import Node, nodes_of
 from ...kernel.tree import Cases
 from ...notation import encoding
+from .. import generic
 from ..arith.inhabitant import around, boundaries
 from ..ledger import Ledger
 from . import costs
@@ -88,6 +89,9 @@ def candidates(problem: Problem) -> Iterator[Runs]:
     rng = random.Random(0)
     for runs in _patterns(problem):
         yield runs
+        if problem.space.generic and problem.d <= generic.SHAKEN_OUTCOMES:
+            runs = encoding.compress(next(generic.shaken(expand(runs), problem.d)))
+            yield runs
         if not problem.group.full and problem.d <= LISTED_OUTCOMES:
             point = expand(runs)
             yield from (encoding.compress(point[-k:] + point[:-k]) for k in range(1, min(problem.d, 12)))
@@ -112,6 +116,10 @@ def probe(ledger: Ledger, effort: int) -> None:
                 count = orbits.count(problem, runs)
         except TooLarge:
             continue
+        if count.A and problem.space.generic:
+            wanted = count.ratio < ledger.tendency.upper or len(ledger.samples) < 3
+            if not (wanted and problem.d <= LISTED_OUTCOMES and generic.steady(problem, expand(runs))):
+                continue
         if count.A:
             ledger.samples.append(runs)
             if count.ratio < ledger.tendency.upper:

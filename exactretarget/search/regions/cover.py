@@ -1,5 +1,6 @@
 """The exact tendency and degree over all real θ, by regions that are judged for all of G at once."""
 
+import itertools
 import math
 from collections.abc import Iterator
 
@@ -9,6 +10,7 @@ from ...kernel.limits import TooLarge
 from ...kernel.numbers import Extended, common_denominator, ratio
 from ...kernel.proof import Done, Proof
 from ...kernel.reach import Leaves, Reach
+from .. import generic
 from ..arith.prover import NO_POINT, Obligation, Prover, at_point
 from ..ledger import Ledger
 from ..orbits.packing import offer_bound, offer_count, pack, quick_pack
@@ -40,7 +42,7 @@ class _OnOrbits(Obligation):
 
     def prove(self) -> Proof:
         problem = self.ledger.problem
-        return Prover(self.reach, problem.width).prove(cone(problem, self.elements), self)
+        return Prover(self.reach, problem.space).prove(cone(problem, self.elements), self)
 
     def wavering(self, leaves: Leaves) -> int:
         others = leaves["tie"] | leaves["outside"]
@@ -56,8 +58,13 @@ class _OnOrbits(Obligation):
                 return False
             return (found["A"], found["B"]) == (leaves["A"], leaves["B"])
 
-        d = self.ledger.problem.d
-        return next(filter(alike, (plainer + point[d:] for plainer in _plainer(point[:d]))), point)
+        problem = self.ledger.problem
+        d = problem.d
+        candidates = (plainer + point[d:] for plainer in _plainer(point[:d]))
+        if problem.space.generic:
+            distinct = (p for p in itertools.chain(candidates, generic.shaken(point, d)) if len(set(p[:d])) == d)
+            return next((p for p in distinct if alike(p) and generic.steady(problem, p)), point)
+        return next(filter(alike, candidates), point)
 
     def count(self, point: Point | None, leaves: Leaves) -> Extended:
         found = ratio(leaves["B"].bit_count(), leaves["A"].bit_count()) if leaves["A"] else math.inf

@@ -60,7 +60,7 @@ class _AtTwoPoints(Obligation):
 
 def prove_goal(problem: Problem, tree: Tree, goal: Goal, *max_steps: int) -> Proof:
     """Or raise a Fails."""
-    prover = Prover(goal.reach(tree, problem.d), problem.width, *max_steps)
+    prover = Prover(goal.reach(tree, problem.d), problem.space, *max_steps)
     return prover.prove(whole_space(problem.space), _AtTwoPoints(goal))
 
 
@@ -73,7 +73,7 @@ def never_wins(ledger: Ledger) -> None:
         proof = prove_goal(problem, problem.tree(ledger.cases), Goal("", Permutation(), goals.retargeted))
     except Fails as found:
         instance, runs = ledger.at(found.point[problem.d :]), encoding.compress(found.point[: problem.d])
-        instance.samples.append(runs)
+        instance.samples += [runs] * (not problem.space.generic)
         if costs.of_orbit(instance.problem, runs, ledger.words) < 5_000_000:
             offer_count(ledger, found.point)
     else:
@@ -129,7 +129,7 @@ class Guesser:
         try:
             return prove_goal(self.problem, self.tree, goal, _STEPS_FOR_A_GUESS)
         except Fails as found:
-            self.points.append(found.point)
+            self.points += [found.point] * (not self.problem.space.generic)  # it may lie on a tie
         except TooLarge as limit:
             self.ledger.note(f"{self.ledger.stage}: {limit}")
             self.setbacks += 1

@@ -42,18 +42,20 @@ def _units(cell: Cell, sides: Sequence[str]) -> Counter[tuple[Number, Number]]:
     return found
 
 
-def _match(cells: Sequence[Cell], kept: Sequence[str]) -> tuple[int, list[tuple[Cell, Cell]]]:
-    """A cell of B for each cell of A, so that the tightest pair has room for the most copies."""
+def fitting(cells: Sequence[Cell], kept: Sequence[str]) -> tuple[list[Cell], list[tuple[Cell, Cell]]]:
+    """The cells of A that must move, and the pairs of one of those with a cell of B that could take its copies."""
     sources = [cell for cell in cells if not _units(cell, A) <= _units(cell, B)]
     targets = [cell for cell in cells if cell.units and not any(u.side in A for u in cell.units)]
-    if not sources or len(sources) * len(targets) > _MAX_PAIRS or len(sources) > 500:
-        return 0, []
-    room = {
-        (a.first, b.first): b.size // a.size
-        for a in sources
-        for b in targets
-        if a.coefficients == b.coefficients and _units(a, A) <= _units(b, B) and _units(a, kept) == _units(b, kept)
-    }
+    if len(sources) * len(targets) > _MAX_PAIRS or len(sources) > 500:
+        return [], []
+    alike = ((a, b) for a in sources for b in targets if a.coefficients == b.coefficients)
+    return sources, [(a, b) for a, b in alike if _units(a, A) <= _units(b, B) and _units(a, kept) == _units(b, kept)]
+
+
+def _match(cells: Sequence[Cell], kept: Sequence[str]) -> tuple[int, list[tuple[Cell, Cell]]]:
+    """A cell of B for each cell of A, so that the tightest pair has room for the most copies."""
+    sources, pairs = fitting(cells, kept)
+    room = {(a.first, b.first): b.size // a.size for a, b in pairs}
 
     def matching(n: int) -> dict[int, int] | None:
         edges = [edge for edge in room if room[edge] >= n]
