@@ -12,13 +12,14 @@ from ..kernel.tree import Cases
 from ..notation import trees
 from ..search.arith.unfolding import unfolded
 from ..search.regions.family import prove_goal
+from ..search.turns import finished
 
 _MOST_PATHS = 2_000
 _ALLOWANCE = 50_000_000
 
 
 def _spelled_out(problem: Problem, family: Family) -> Family:
-    proofs = (prove_goal(problem, problem.tree(None), goal) for goal in family_goals(family.permutations))
+    proofs = (finished(prove_goal(problem, problem.tree(None), goal)) for goal in family_goals(family.permutations))
     return replace(family, tree=None, proofs=tuple(proofs), labels=None)
 
 

@@ -129,7 +129,9 @@ def check(
     return Result(checked, certificate, assumed)
 
 
-def survey(problem: Problem, at: Runs | None, executor: "Executor | None", by_cosets: bool = False) -> Orbit:
+def survey(
+    problem: Problem, at: Runs | None, executor: "Executor | None", by_cosets: bool = False, tabled: bool = False
+) -> Orbit:
     from ..search.orbits.counting import OrbitCounter
 
     with place(problem._path):
@@ -140,7 +142,7 @@ def survey(problem: Problem, at: Runs | None, executor: "Executor | None", by_co
             if by_cosets:
                 return Orbit(parts.table.found.count, None, parts)
             count = counter.count(runs, executor)
-            table = orbit_table.build(counter.problem, runs, count, counter.values)
+            table = orbit_table.build(counter.problem, runs, count, counter.values) if tabled else None
             return Orbit(count, table, parts)
         except TooLarge as limit:
             raise BeyondReach(f"{limit}. Try a smaller problem, or a point with more equal coordinates.") from None

@@ -4,7 +4,7 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-import typer
+from click.exceptions import Exit
 
 from ..errors import BeyondReach, InputError, NotChecked
 from . import render
@@ -37,14 +37,14 @@ class Batch:
         except NotChecked as limit:
             self._fail(UNDECIDED, f"{name}: not checked: {limit}. That does not make it invalid.", name)
         except BrokenPipeError:
-            raise typer.Exit(141) from None  # as a shell reports SIGPIPE
+            raise Exit(141) from None  # as a shell reports SIGPIPE
         except KeyboardInterrupt:
-            raise typer.Exit(130) from None  # some versions of typer would exit with 1, which means "refuted"
-        except typer.Exit:
+            raise Exit(130) from None  # click would exit with 1, which means "refuted"
+        except Exit:
             raise
         except Exception as error:
             traceback.print_exc()
             self._fail(CRASH, f"exactretarget failed, through no fault of the input: {error!r}", name)
 
-    def exit(self) -> typer.Exit:
-        return typer.Exit(next((s for s in (CRASH, BAD_INPUT, UNDECIDED, NO) if s in self.statuses), DONE))
+    def exit(self) -> Exit:
+        return Exit(next((s for s in (CRASH, BAD_INPUT, UNDECIDED, NO) if s in self.statuses), DONE))

@@ -9,8 +9,6 @@ from contextlib import closing, contextmanager, suppress
 from typing import NamedTuple
 
 from ..errors import InputError, missing_extra
-from ..search.workers import executor as workers
-from .processes import Processes
 
 _CONNECT_SECONDS = 3
 
@@ -22,6 +20,8 @@ class Pool(NamedTuple):
 
 @contextmanager
 def _cluster(address: str, function: object) -> Iterator[Pool]:
+    from ..search.workers import executor as workers
+
     try:
         from distributed import Client
     except ImportError:
@@ -59,5 +59,7 @@ def pool(jobs: int | None, scheduler: str | None, function: object) -> Iterator[
     elif jobs is None or jobs == 1:
         yield None
     else:
+        from .processes import Processes
+
         with closing(Processes(jobs)) as processes:
             yield Pool(processes, processes.interrupt)

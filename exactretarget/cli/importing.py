@@ -2,19 +2,21 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
-from typer import Argument, Option
+from click import argument, group, option
 
-from . import render
+from . import flags, render
 from .batch import Batch
-from .output import Force, Output, deliver
+from .output import deliver
 
 if TYPE_CHECKING:
     from ..formats.mdp.imported import Imported
 
-importing = typer.Typer(help="Write a problem file for an MDP from another tool.", no_args_is_help=True)
+
+@group("import")
+def importing() -> None:
+    """Write a problem file for an MDP from another tool."""
 
 
 def _import(imported: "Imported", title: str, output: Path | None, force: bool, inputs: Sequence[Path] = ()) -> None:
@@ -26,33 +28,37 @@ def _import(imported: "Imported", title: str, output: Path | None, force: bool, 
 
 
 @importing.command()
-def gymnasium(
-    environment: Annotated[str, Argument(metavar="ENV_ID", help="Such as FrozenLake-v1.")],
-    settings: Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help="An environment argument.")] = None,
-    start: Annotated[str | None, Option(metavar="STATE", help="Default: the first start state.")] = None,
-    output: Output = None,
-    force: Force = False,
-) -> None:
-    """From a Gymnasium environment that has a transition table."""
+@argument("environment", metavar="ENV_ID")
+@option("--set", "settings", multiple=True, metavar="KEY=VALUE", help="An environment argument.")
+@option("--start", metavar="STATE", help="Default: the first start state.")
+@flags.output
+@flags.force
+def gymnasium(environment: str, settings: Sequence[str], start: str | None, output: Path | None, force: bool) -> None:
+    """From a Gymnasium environment that has a transition table, such as FrozenLake-v1."""
     from ..formats.mdp.environments import make
 
     batch = Batch()
     with batch.input():
-        _import(make(environment, settings or [], start), " ".join([environment, *(settings or [])]), output, force)
+        _import(make(environment, list(settings), start), " ".join([environment, *settings]), output, force)
     raise batch.exit()
 
 
 @importing.command()
+@argument("file", type=Path)
+@option("--start", metavar="STATE", help="Default: the marked start, or the first node.")
+@option("--chance", metavar="KEY", help="The edge attribute that holds probabilities.")
+@option("--ignore", multiple=True, metavar="KEY", help="An edge attribute that holds none.")
+@option("--chance-nodes/--no-chance-nodes", default=None, help="Whether nodes left only by chance are no states.")
+@flags.output
+@flags.force
 def dot(
-    file: Annotated[Path, Argument(metavar="FILE", help="A Graphviz digraph.")],
-    start: Annotated[str | None, Option(metavar="STATE", help="Default: the marked start, or the first node.")] = None,
-    chance: Annotated[str | None, Option(metavar="KEY", help="The edge attribute that holds probabilities.")] = None,
-    ignore: Annotated[list[str] | None, Option(metavar="KEY", help="An edge attribute that holds none.")] = None,
-    chance_nodes: Annotated[
-        bool | None, Option(help="Whether nodes that are left only by chance are no states.")
-    ] = None,
-    output: Output = None,
-    force: Force = False,
+    file: Path,
+    start: str | None,
+    chance: str | None,
+    ignore: tuple[str, ...],
+    chance_nodes: bool | None,
+    output: Path | None,
+    force: bool,
 ) -> None:
     """From a DOT graph whose nodes are states and whose edges are actions."""
     from ..formats.mdp.dot import from_dot
@@ -60,7 +66,5 @@ def dot(
 
     batch = Batch()
     with batch.input():
-        _import(
-            from_dot(file, Hints(start, chance, tuple(ignore or ()), chance_nodes)), file.stem, output, force, [file]
-        )
+        _import(from_dot(file, Hints(start, chance, ignore, chance_nodes)), file.stem, output, force, [file])
     raise batch.exit()

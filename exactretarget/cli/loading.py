@@ -1,9 +1,8 @@
 """--rule and --set: how a command changes a problem file as it reads it."""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
-
-from typer import Option
+from typing import TYPE_CHECKING
 
 from ..api.problem import Problem, load
 from ..errors import InputError
@@ -13,16 +12,10 @@ from ..formats.rules import rule_name
 if TYPE_CHECKING:
     from ..search.functions.rule_file import RuleFile
 
-Rule = Annotated[str | None, Option(metavar="NAME|FILE.py:FUNCTION", help="Use this built-in rule, or this function.")]
-Set = Annotated[
-    list[str] | None,
-    Option("--set", metavar="KEY=VALUE", help="Replace one dotted key of the problem file, such as parameters.T=1."),
-]
-
 
 class Loader:
-    def __init__(self, rule: str | None, overrides: list[str] | None) -> None:
-        self.overrides = read_overrides(overrides or [])
+    def __init__(self, rule: str | None, overrides: Sequence[str]) -> None:
+        self.overrides = read_overrides(list(overrides))
         self.name: str | None = None
         self.function: RuleFile | None = None
         if rule is not None and (":" in rule or rule.endswith(".py")):

@@ -2,67 +2,54 @@
 
 import sys
 import traceback
+from collections.abc import Sequence
 from contextlib import redirect_stdout
-from importlib import resources
 from pathlib import Path
-from typing import Annotated
 
-import typer
-from typer import Argument, Option
+from click import argument, group, option, version_option
 
 from ..api import operations
 from ..errors import InputError, InvalidCertificate, place, unknown
 from ..formats import values
-from . import render
+from . import flags, render
 from .batch import BAD_INPUT, CRASH, NO, Batch
 from .importing import importing
-from .loading import Loader, Rule, Set
-from .output import Force, Output, deliver, prepare_streams, print_file
-
-app = typer.Typer(
-    help="Decide in exact arithmetic whether a decision rule is n-retargetable, with a checkable certificate.",
-    epilog="Exit status: 0 proved, valid or done; 1 refuted or invalid; 2 bad input; 3 undecided.",
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-)
-
-Json = Annotated[bool, Option("--json", help="Print one JSON object for each input.")]
-Jobs = Annotated[int | None, Option(metavar="N", help="Share the work among N local processes.")]
-Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Share the work on a running Dask cluster.")]
+from .loading import Loader
+from .output import deliver, prepare_streams, print_file
 
 
-def _version(asked: bool) -> None:
-    if asked:
-        from importlib.metadata import version
-
-        print(f"exactretarget {version('exactretarget')}")
-        raise typer.Exit
-
-
-@app.callback()
-def _options(
-    _: Annotated[bool, Option("--version", callback=_version, is_eager=True, help="Print the version.")] = False,
-) -> None:
-    pass
+@group(epilog="Exit status: 0 proved, valid or done; 1 refuted or invalid; 2 bad input; 3 undecided.")
+@version_option(package_name="exactretarget", message="%(package)s %(version)s", help="Print the version.")
+def app() -> None:
+    """Decide in exact arithmetic whether a decision rule is n-retargetable, with a checkable certificate."""
 
 
 @app.command()
+@argument("problems", nargs=-1, required=True, metavar="PROBLEM...")
+@option("--n", metavar="N", help="Settle this n; do not seek the largest.")
+@option("--claim", metavar="retargetable|simple|tendency", default="retargetable", show_default=True)
+@flags.rule
+@flags.overrides
+@option("--output", "-o", metavar="CERTIFICATE", help="Default: <stem>.cert.json, here.")
+@flags.force
+@option(
+    "--timeout", type=float, metavar="SECONDS", default=30, show_default=True, help="Time for each problem's search."
+)
+@flags.jobs
+@flags.scheduler
+@flags.as_json
 def certify(
-    problems: Annotated[list[str], Argument(metavar="PROBLEM...", help="Problem files.")],
-    n: Annotated[str | None, Option("--n", metavar="N", help="Settle this n; do not seek the largest.")] = None,
-    claim: Annotated[str, Option(metavar="retargetable|simple|tendency")] = "retargetable",
-    rule: Rule = None,
-    overrides: Set = None,
-    output: Annotated[
-        str | None, Option("--output", "-o", metavar="CERTIFICATE", help="Default: <stem>.cert.json, here.")
-    ] = None,
-    force: Force = False,
-    timeout: Annotated[float, Option(metavar="SECONDS", help="Time for each problem's search.")] = 30,
-    jobs: Jobs = None,
-    scheduler: Scheduler = None,
-    as_json: Json = False,
+    problems: Sequence[str],
+    n: str | None,
+    claim: str,
+    rule: str | None,
+    overrides: Sequence[str],
+    output: str | None,
+    force: bool,
+    timeout: float,
+    jobs: int | None,
+    scheduler: str | None,
+    as_json: bool,
 ) -> None:
     """Find the largest n, or settle a given one, and write a certificate."""
     from .certify import Certifier
@@ -80,18 +67,13 @@ def certify(
 
 
 @app.command()
+@argument("certificates", nargs=-1, required=True, metavar="CERTIFICATE...")
+@option("--problem", metavar="PROBLEM", help="It must be about this problem.")
+@option("--rule", metavar="NAME|FILE.py:FUNCTION", help="The problem's rule. A function must not have changed.")
+@flags.overrides
+@flags.as_json
 def check(
-    certificates: Annotated[list[str], Argument(metavar="CERTIFICATE...", help="Certificate files.")],
-    problem: Annotated[str | None, Option(metavar="PROBLEM", help="It must be about this problem.")] = None,
-    rule: Annotated[
-        str | None,
-        Option(
-            metavar="NAME|FILE.py:FUNCTION",
-            help="The problem's rule. A function is run again, and must not have changed.",
-        ),
-    ] = None,
-    overrides: Set = None,
-    as_json: Json = False,
+    certificates: Sequence[str], problem: str | None, rule: str | None, overrides: Sequence[str], as_json: bool
 ) -> None:
     """Confirm certificates, without any search."""
     batch = Batch(as_json)
@@ -121,15 +103,23 @@ def check(
 
 
 @app.command()
+@argument("problem")
+@option("--at", metavar="10,5,0", help="The point. 0*99 stands for 99 zeros.")
+@option("--cosets", is_flag=True, help="Explain the count as a table of double cosets.")
+@flags.rule
+@flags.overrides
+@flags.jobs
+@flags.scheduler
+@flags.as_json
 def orbit(
-    problem: Annotated[str, Argument(metavar="PROBLEM", help="A problem file.")],
-    at: Annotated[str | None, Option(metavar="10,5,0", help="The point. 0*99 stands for 99 zeros.")] = None,
-    cosets: Annotated[bool, Option("--cosets", help="Explain the count as a table of double cosets.")] = False,
-    rule: Rule = None,
-    overrides: Set = None,
-    jobs: Jobs = None,
-    scheduler: Scheduler = None,
-    as_json: Json = False,
+    problem: str,
+    at: str | None,
+    cosets: bool,
+    rule: str | None,
+    overrides: Sequence[str],
+    jobs: int | None,
+    scheduler: str | None,
+    as_json: bool,
 ) -> None:
     """Count the permutations of one parameter at which B wins, A wins, or neither does."""
     from .executors import pool
@@ -141,7 +131,7 @@ def orbit(
         with place("--at"):
             runs = None if at is None else values.typed_point(at, loaded._source.problem().d)
         with pool(jobs, scheduler, load.function) as workers, render.progress(problem), redirect_stdout(sys.stderr):
-            found = operations.survey(loaded, runs, workers.executor if workers else None, cosets)
+            found = operations.survey(loaded, runs, workers.executor if workers else None, cosets, not as_json)
         table = found._parts.table if cosets else None
         if as_json:
             render.json_line(render.orbit_fields(found) | (table.fields() if table else {}) | {"input": problem})
@@ -154,12 +144,11 @@ def orbit(
 
 
 @app.command()
-def export(
-    certificate: Annotated[str, Argument(metavar="CERTIFICATE", help="A certificate file.")],
-    to: Annotated[str, Option(metavar="lean|smtlib|latex|html")],
-    output: Output = None,
-    force: Force = False,
-) -> None:
+@argument("certificate")
+@option("--to", metavar="lean|smtlib|latex|html", required=True)
+@flags.output
+@flags.force
+def export(certificate: str, to: str, output: Path | None, force: bool) -> None:
     """Check a certificate, then write it as one self-contained file."""
     batch = Batch()
     with batch.input(certificate):
@@ -174,29 +163,29 @@ def export(
 
 
 @app.command()
-def paper(
-    ids: Annotated[list[str] | None, Argument(metavar="[ID...]", help="Claims to show in full, such as C.9.")] = None,
-    output: Annotated[
-        Path | None, Option("--output", "-o", metavar="FOLDER", help="Write the problems and certificates here.")
-    ] = None,
-    force: Force = False,
-    as_json: Json = False,
-) -> None:
-    """Recompute the claims of Turner and Tadepalli's paper, and print an audit."""
+@argument("ids", nargs=-1, metavar="[ID...]")
+@option("--output", "-o", type=Path, metavar="FOLDER", help="Write the problems and certificates here.")
+@flags.force
+@flags.as_json
+def paper(ids: Sequence[str], output: Path | None, force: bool, as_json: bool) -> None:
+    """Recompute the claims of Turner and Tadepalli's paper, and print an audit. An ID such as C.9 shows one in full."""
     from .paper import run
 
     batch = Batch(as_json)
     with batch.input():
-        run(ids or [], output, force, batch)
+        run(list(ids), output, force, batch)
     raise batch.exit()
 
 
-app.add_typer(importing, name="import")
+app.add_command(importing)
 
 
 @app.command()
-def example(name: Annotated[str | None, Argument(metavar="[NAME]")] = None) -> None:
+@argument("name", required=False)
+def example(name: str | None) -> None:
     """List the bundled problems, or print one to start from."""
+    from importlib import resources
+
     batch = Batch()
     bundled = {
         file.name.removesuffix(".toml"): file.read_text("utf-8")

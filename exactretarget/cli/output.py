@@ -4,15 +4,10 @@ import io
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any
-
-from typer import Option
+from typing import Any
 
 from ..errors import InputError
 from ..formats import authorship, files
-
-Output = Annotated[Path | None, Option("--output", "-o", metavar="FILE", help="Default: standard output.")]
-Force = Annotated[bool, Option("--force", help="Replace a file even if it was edited, or written by something else.")]
 
 
 class _Redirected(io.FileIO):

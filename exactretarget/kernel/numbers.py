@@ -16,6 +16,8 @@ def simplest(value: Number) -> Number:
 
 
 def ratio(numerator: Number, denominator: Number) -> Number:
+    if type(numerator) is type(denominator) is int and not numerator % denominator:
+        return numerator // denominator
     return simplest(Fraction(numerator, denominator))
 
 

@@ -9,10 +9,11 @@ from typing import Any, NamedTuple
 from . import linear
 from .group import Permutation, Point, lookup_cost, multinomial
 from .limits import MAX_LISTED, require, tick, within
-from .numbers import Extended, Number, ratio
+from .numbers import Extended, Number, common_denominator, ratio, simplest
 from .problem import Problem
 from .score import Entry
 from .space import Runs, expand, tally
+from .term import substitution, variable
 
 
 class Count(NamedTuple):
@@ -98,17 +99,22 @@ def _count_by_cells(problem: Problem, counts: Counter[Number]) -> Counter[str]:
     if not problem.space.allows(counts):
         return found
     lotteries = [o for o in problem.options if len(o.vector) != 1]
+    values, where = list(counts), problem.space.where
+    if problem.by_utility.ordinal:  # a scale changes no order, and whole numbers are far quicker
+        scale = common_denominator(values) * common_denominator(c for o in problem.options for _, c in o.vector)
+        values = [simplest(value * scale) for value in values]
+        where = linear.substituted(where, substitution(lambda i: variable(i) * ratio(1, scale)))
     for dealt, ways in _deals(tuple(counts.values()), [cell.size for cell in problem.cells]):
         tick(problem.space.cost + len(dealt) * len(counts) + ways.bit_length() ** 2 // 4096)
         # A form has one coefficient on a whole cell, so the cell's sum may stand at its first outcome.
         sums: Counter[int] = Counter()
         entries = []
         for cell, portion in zip(problem.cells, dealt, strict=True):
-            for value, k in zip(counts, portion, strict=True):
+            for value, k in zip(values, portion, strict=True):
                 if k:
                     sums[cell.first] += value * k  # type: ignore[assignment]
                     entries += [Entry(u.coefficient * value, u.side, u.weight * k, u.mark) for u in cell.units]
-        if linear.holds(problem.space.where, sums):
+        if linear.holds(where, sums):
             tick(len(entries) + sum(1 + len(o.vector) // 4 for o in lotteries))
             entries += [Entry(o.utility(sums), o.side, o.weight, o.mark) for o in lotteries]
             found[problem.winner_among(entries, sums.__getitem__)] += ways

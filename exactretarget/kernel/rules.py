@@ -45,7 +45,7 @@ class Score:
 
     @cached_property
     def ordinal(self) -> bool:
-        return self.first.ordinal and self.second.ordinal
+        return self.simplified.first.ordinal and self.simplified.second.ordinal
 
     def values(self, arithmetic: Arithmetic, entries: Sequence[Entry], coordinate: Coordinate) -> Values:
         evaluation = Evaluation(arithmetic, entries, coordinate)

@@ -63,10 +63,14 @@ class Expression:
         inside = frozenset[int]().union(*(operand.visited for operand in self.operands))
         return frozenset(k - 1 for k in inside if k) if self.operation in REDUCTIONS else inside
 
+    @property
+    def is_a_utility(self) -> bool:
+        return self.operation == "utility" or (self.operation in ("greatest", "least") and self.operands == (UTILITY,))
+
     @cached_property
     def ordinal(self) -> bool:
         """Whether it reads θ only by comparing utilities with each other."""
-        if self.operation == "compare" and all(operand.operation == "utility" for operand in self.operands):
+        if self.operation == "compare" and all(operand.is_a_utility for operand in self.operands):
             return True
         return self.operation not in ("utility", "outcome") and all(operand.ordinal for operand in self.operands)
 

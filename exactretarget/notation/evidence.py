@@ -95,7 +95,11 @@ def _fields(evidence: Evidence, d: int) -> Json:
             if isinstance(pieces, Orbits):
                 by_piece = [[encoding.point(point), number] for point, number in pieces.uses]
             else:
-                by_piece = {"tree": _tree(pieces.tree, d), "proof": encoding.proof(pieces.proof, d)}
+                by_piece = {
+                    "tree": _tree(pieces.tree, d),
+                    "labels": pieces.labels and list(pieces.labels),
+                    "proof": encoding.proof(pieces.proof, d),
+                }
             return {"n": exact(n), "families": list(map(_family, families)), "pieces": by_piece}
         case Orbit(point, count, packing, values, listing):
             return {

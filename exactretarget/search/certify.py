@@ -9,6 +9,7 @@ from ..kernel.evidence.orbit import Orbit
 from ..kernel.limits import TooLarge
 from ..kernel.space import Located
 from ..notation.witnesses import Trial
+from .advice import advise
 from .arith.definedness import require_defined
 from .arith.inhabitant import inhabitant
 from .attempt import Attempt
@@ -17,8 +18,8 @@ from .ledger import Ledger, Progress, Question, Settled
 from .strategy import search
 from .witnesses import require_in_group, try_witnesses
 
-_FOR_TIES = 0.1
-_ONCE_REFUTED = 0.25  # of the time limit, for the bounds to meet
+_FOR_TIES = 2  # seconds, for a note and no bound
+_ONCE_REFUTED = 8  # seconds for the bounds to meet, if that is between a quarter and half of the time limit
 _FOR_WITNESSES = 0.5  # of the time that is left
 
 
@@ -84,7 +85,7 @@ def certify(source: Source, question: Question, timeout: float, progress: Progre
         if ledger.verdict() == "refuted":
             from .generic import blame_ties
 
-            blame_ties(ledger, timeout * _FOR_TIES)
+            blame_ties(ledger, min(_FOR_TIES, (end - time.monotonic()) / 2))
         if source.function:
             from .functions.observation import confirm
 
@@ -94,10 +95,12 @@ def certify(source: Source, question: Question, timeout: float, progress: Progre
             confirm(ledger.problem, source.function, list(counted), timeout)
 
     deadline = Deadline(timeout)
-    ledger.refuted = lambda: deadline.shorten(timeout * _ONCE_REFUTED)
+    ledger.leave_time, out_of_time = deadline.keep, False
+    ledger.refuted = lambda: deadline.shorten(max(timeout / 4, min(timeout / 2, _ONCE_REFUTED)))
     try:
         deadline.run(work)
     except OutOfTime:
+        out_of_time = True
         ran_out = (
             "the claim is refuted, and the time for exact bounds"
             if deadline.shortened
@@ -107,6 +110,7 @@ def certify(source: Source, question: Question, timeout: float, progress: Progre
     except KeyboardInterrupt:
         ledger.note(f"{ledger.stage}: interrupted")
         interrupted = True
+    advise(ledger, out_of_time)
     pieces, notes = tuple(ledger.needed()), tuple(ledger.notes)
     width, verdict = ledger.problem.width, ledger.verdict()
     return Attempt(question, source.document, width, point, pieces, verdict, notes, interrupted, ledger.trial)

@@ -13,6 +13,7 @@ from types import FrameType
 _AGAIN = 0.05  # seconds between looks at the clock; it raises each time, in case a bare `except:` swallowed the last
 _IMPORT_GRACE = 5  # seconds that an import may run over, since a half-loaded library would stay broken
 
+_OVERRUN = 0.7  # seconds past the limit, in which a certificate may be checked and written
 Due = Callable[[FrameType | None], bool]  # whether it is safe to raise in this frame
 # On a worker, which gets no Ctrl-C of its own: whether the user has pressed it.
 stop_wanted: ContextVar[Callable[[], bool] | None] = ContextVar("stop_wanted", default=None)
@@ -62,7 +63,15 @@ def _by_watchdog(over: Callable[[], bool], due: Due) -> Iterator[None]:
 
 class Deadline:
     def __init__(self, seconds: float) -> None:
-        self._end, self.shortened = time.monotonic() + seconds, False
+        self._end = self._limit = time.monotonic() + seconds
+        self.shortened, self._kept = False, 0.0
+
+    def keep(self, seconds: float) -> bool:
+        """Stop early enough to leave this long afterwards, if there is still that much time."""
+        if time.monotonic() + seconds > self._limit + _OVERRUN:
+            return False
+        self._kept = max(seconds - _OVERRUN, 0)
+        return True
 
     def shorten(self, seconds: float) -> None:
         """To at most this long from now."""
@@ -86,7 +95,7 @@ class Deadline:
         # A signal also ends a sleep or a blocked read, but only the main thread can receive one.
         signals = hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread()
         watching = _by_signal if signals and stop_wanted.get() is None else _by_watchdog
-        with watching(lambda: time.monotonic() >= self._end, due):
+        with watching(lambda: time.monotonic() >= min(self._end, self._limit - self._kept), due):
             guarded()
 
 

@@ -20,6 +20,7 @@ from ..kernel.space import Runs, expand, tally
 from ..notation import mixtures
 from ..notation.witnesses import Failure
 from .arith.inhabitant import instances
+from .generic import steady
 from .orbits import costs, probes
 from .symmetry.groups import Words
 
@@ -107,7 +108,7 @@ class Examiner:
 
     def examine(self, point: Point, pairs: bool = True) -> None:
         """Raises Failed. Without `pairs`, item 3 is tried only against the points that were examined before."""
-        if self._leaf(point) != "A":
+        if self._leaf(point) != "A" or (self.problem.space.generic and not steady(self.problem, point)):
             return
         images = {i: self._moved(self.family[i], point) for i in self.order}
         few = len(images) <= _PAIRED

@@ -1,6 +1,7 @@
 """What the search has established so far, and what it is still after."""
 
 import math
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -12,16 +13,19 @@ from ..kernel.evidence.counterexample import Counterexample
 from ..kernel.evidence.fact import Bounds, Evidence, Fact
 from ..kernel.evidence.orbit import Listing, Orbit
 from ..kernel.group import Permutation, Point
-from ..kernel.limits import Invalid, metered
+from ..kernel.limits import Invalid, TooLarge
 from ..kernel.numbers import Extended
 from ..kernel.problem import Problem
 from ..kernel.sizes import Ratio
 from ..kernel.space import Runs
 from ..kernel.tree import Cases
 from ..notation.witnesses import Trial, shows
+from .deadline import OutOfTime
 from .symmetry.groups import Words
+from .work import counted
 
 ALLOWANCE = 40_000_000  # of the kernel's work, for one piece of evidence
+_NEGLIGIBLE = 0.5
 Accepted = tuple[Evidence, Fact]
 Progress = Callable[[str, Bounds, Bounds], None]  # the stage, the degree, the tendency
 
@@ -62,9 +66,11 @@ class Ledger:
         self.probed: set[Runs] = set()
         self.notes: list[str] = []  # why a method gave up
         self.stage = ""
+        self.leave_time: Callable[[float], bool] = lambda seconds: True
+        self._seconds, self._unfolding = dict[int, float](), 0.0
         self.refuted: Callable[[], None] = lambda: None
         self.cases: Cases | None = None  # the tree that evidence supplies
-        self.has_tree = False  # whether the methods for all real θ apply
+        self._has_tree: bool | None = None
         self.instances: dict[Point, Ledger] = {} if problem.space.free else {(): self}
 
     def at(self, values: Point) -> "Ledger":
@@ -72,6 +78,20 @@ class Ledger:
         if values not in self.instances:
             self.instances[values] = _Instance(self, values)
         return self.instances[values]
+
+    def unfold(self) -> bool:
+        """Whether the rule has a tree, which the methods for all real θ need. It is made when it is first wanted."""
+        from .arith.unfolding import supplied_tree
+
+        if self._has_tree is None:
+            self._has_tree = False
+            try:
+                started = time.monotonic()
+                self.cases = supplied_tree(self.problem)
+                self._has_tree, self._unfolding = True, (time.monotonic() - started) / 2
+            except TooLarge as limit:
+                self.note(f"unfolding the rule: {limit}")
+        return self._has_tree
 
     def listed_at(self, values: Point, listing: Listing) -> "Ledger":
         """Likewise, with the options that an MDP has at these values."""
@@ -124,13 +144,25 @@ class Ledger:
     def offer(self, *found: Evidence) -> None:
         """Evidence that the search believes in. The kernel's refusal is passed on."""
         for evidence in found:
-            with metered(ALLOWANCE):
+            started = time.monotonic()
+            with counted(ALLOWANCE):
                 self.accepted.append((evidence, establish(self.problem, evidence)))
+            self._seconds[id(evidence)] = time.monotonic() - started
+            if not self.leave_time(self._to_check()):
+                self.accepted.pop()
+                raise OutOfTime
         self.begin(self.stage)
         if self.settled:
             raise Settled
         if self.verdict() == "refuted":
             self.refuted()
+
+    def _to_check(self) -> float:
+        """About how many seconds the certificate will take to write, read and check."""
+        seconds = sum(self._seconds.get(id(evidence), 0) for evidence, _ in self.accepted) + self._unfolding
+        if seconds > _NEGLIGIBLE:
+            seconds = sum(self._seconds.get(id(evidence), 0) for evidence, _ in self.needed()) + self._unfolding
+        return 1.6 * seconds
 
     def attempt(self, evidence: Evidence) -> bool:
         """Evidence whose hypotheses are as quick for the kernel to test as for the search."""

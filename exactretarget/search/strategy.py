@@ -5,49 +5,58 @@ import math
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from ..kernel.limits import Invalid, TooLarge
+from ..kernel.limits import Invalid, TooLarge, tick
 from ..kernel.rules import ByUtility, Function, Table
 from .arith.inhabitant import instances
 from .ledger import Ledger
-from .orbits import finite, probes
+from .orbits import costs, finite, probes
 from .symmetry import copies, lemmas
+from .turns import in_turns
 
 Stage = tuple[str, Callable[[Ledger], None]]
 # Efforts are in units of the kernel's work, not in seconds, so that results do not depend on the machine.
 _FIRST_PROBES, _MORE_PROBES, _LAST_PROBES = 100_000, 500_000, 20_000_000
 _INSTANCES = 8
+_SOON, _HEAD_START = 100_000, 1_500_000
 
 
-def _unfold(ledger: Ledger) -> None:
-    from .arith.unfolding import supplied_tree
+def _after(work: int, task: Iterator[None]) -> Iterator[None]:
+    """It lets the others do this much first."""
+    for _ in range(work // 1000):
+        tick(1000)
+        yield
+    yield from task
 
-    ledger.cases = supplied_tree(ledger.problem)
-    ledger.has_tree = True
 
-
-def _guesses(ledger: Ledger) -> Iterator[Stage]:
+def _guesses(ledger: Ledger) -> None:
     from .regions import family
 
     if ledger.tendency.upper < math.inf:
-        if ledger.question.claim != "tendency":
-            yield "proving one family", partial(family.one_family, hinted=True)
-        yield "turning A and B in a circle", family.rotation
+        first = family.one_family(ledger, hinted=True) if ledger.question.claim != "tendency" else iter(())
+        for _ in itertools.chain(first, family.rotation(ledger)):
+            pass
 
 
-def _all_reals(ledger: Ledger) -> Iterator[Stage]:
+def _all_reals(ledger: Ledger) -> None:
+    from .orbits.descent import descend
     from .regions import cover, family
 
-    yield "looking for a point where A wins", family.never_wins
-    if ledger.question.claim == "tendency":
-        yield "turning A and B in a circle", family.rotation
-        yield "counting by regions", cover.tendency
-        yield "proving one family", family.one_family
-        return
-    yield "proving one family", family.one_family
-    yield "packing by regions", partial(cover.degree, at_most=ledger.question.n)
-    yield "turning A and B in a circle", family.rotation
-    yield "counting by regions", cover.tendency
-    yield "packing by regions", cover.degree
+    n, counting = ledger.question.n, ledger.question.claim == "tendency"
+    # Without a tree at hand, orbits and lemmas may well settle the question before one is made.
+    wait = _HEAD_START * (
+        costs.of_tree(ledger.problem) > _HEAD_START or (ledger.tendency.upper == math.inf and ledger.problem.d > 5)
+    )
+    listing = costs.of_regions(ledger.problem, ledger.words)
+    guesses = family.never_wins(ledger), family.one_family(ledger), family.rotation(ledger)
+    tasks = {
+        "proving one family": _after(wait, itertools.chain(*guesses)),
+        "counting by regions": _after(wait + listing // 2 + _SOON * (not counting), cover.tendency(ledger)),
+        "packing by regions": _after(
+            wait + 4 * listing + 2 * _SOON, itertools.chain(cover.degree(ledger, n), cover.degree(ledger))
+        ),
+        "descending among orbits": _after(0 if wait or listing > _HEAD_START else 4 * _SOON, descend(ledger)),
+    }
+    in_turns(ledger, {stage: task for stage, task in tasks.items() if not counting or stage != "packing by regions"})
 
 
 def _at_values(method: Callable[[Ledger], None], ledger: Ledger) -> None:
@@ -112,8 +121,7 @@ def _stages(ledger: Ledger) -> Iterator[Stage]:
             yield "planning on orbits", bounds.orbits
     traced = isinstance(problem.rule, Function) and not space.finite
     if traced:  # its tree is at hand, and a good guess is quicker to prove than more orbits are to count
-        yield "unfolding the rule", _unfold
-        yield from _guesses(ledger)
+        yield "proving one family", _guesses
     if probing:
         yield "probing orbits", _probe(_MORE_PROBES)
     if claim == "simple" and not space.generic:
@@ -128,9 +136,7 @@ def _stages(ledger: Ledger) -> Iterator[Stage]:
     if claim != "tendency" and probing:
         yield "packing probes", partial(_at_values, finite.pack_probes)
     if not space.finite and space.kind != "distribution" and not isinstance(problem.rule, Table):
-        yield "unfolding the rule", _unfold
-    if ledger.has_tree:
-        yield from _all_reals(ledger)
+        yield "searching all real θ", _all_reals
     if probing:
         yield "probing larger orbits", _probe(_LAST_PROBES)
 

@@ -63,15 +63,17 @@ def _on_every_orbit(ledger: Ledger, examiner: Examiner) -> None:
 
 def _on_the_tree(ledger: Ledger, examiner: Examiner) -> None:
     from .arith.unfolding import supplied_tree
-    from .regions.family import Fails, labels, prove_goal
+    from .regions.family import Fails, prove_goal
+    from .symmetry.labels import labels
+    from .turns import finished
 
     problem, family = ledger.problem, examiner.family
     supplied = supplied_tree(problem)
-    tree, alike = problem.tree(supplied), labels(problem, problem.cases(supplied))
+    tree, alike = problem.tree(supplied), labels(problem, supplied)
     proofs, obstacle = [], None
     for goal in unlike(family_goals(family), alike):
         try:
-            proofs.append(prove_goal(problem, tree, goal))
+            proofs.append(finished(prove_goal(problem, tree, goal)))
         except Fails as found:
             examiner.examine(found.point)
             examiner.examine(goal.phi.action(problem.width)(found.point))

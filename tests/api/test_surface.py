@@ -4,7 +4,6 @@ import inspect
 import re
 
 import pytest
-import typer
 
 import exactretarget as er
 from exactretarget.cli.main import app
@@ -117,7 +116,7 @@ def test_attributes():
 
 @pytest.mark.parametrize("name", FLAGS)
 def test_commands_and_flags(name):
-    command = typer.main.get_command(app)
+    command = app
     for word in name.split():
         command = command.commands[word]
     assert set(FLAGS[name].split()) <= {flag for p in command.params for flag in (*p.opts, *p.secondary_opts)}

@@ -69,7 +69,7 @@ def row(arguments, seconds=None, megabytes=None, certificate_bytes=5_000_000, ch
     line("exactretarget", f"{run}{'; target ' * bool(limits)}{', '.join(limits)}", met)
     if path := run.answer.get("certificate"):
         check, size = ours(f"check {path}"), Path(path).stat().st_size
-        line("check", f"{check}; {check.seconds / run.seconds:.1f} times certify", check.seconds <= 3 * run.seconds)
+        line("check", f"{check}; {check.seconds / run.seconds:.1f} times certify", check.seconds <= run.seconds + 0.05)
         if check_seconds:
             line("check", f"{check.seconds:.2f} s; target {check_seconds} s", check.seconds < check_seconds)
         line("certificate", f"{size:,} bytes; target {certificate_bytes:,}", size < certificate_bytes)
@@ -93,21 +93,22 @@ def write(name, **keys):
 
 def hedge():
     run = row("certify hedge-7.toml --claim tendency")
-    against(run, "z3", importlib.util.find_spec("z3"), [sys.executable, HERE / "peer_z3.py", "hedge-7.toml"], 5)
+    against(run, "z3", importlib.util.find_spec("z3"), [sys.executable, HERE / "peer_z3.py", "hedge-7.toml"], 15)
     keys = tomllib.loads(Path("hedge-7.toml").read_text())
-    larger = write("hedge-8.toml", **{**keys, "outcomes": [*keys["outcomes"], "s"], "B": [*keys["B"], "s"]})
-    run = row(f"certify {larger} --claim tendency", seconds=30)
+    more = list("abcde")
+    larger = write("hedge-12.toml", **{**keys, "outcomes": keys["outcomes"] + more, "B": keys["B"] + more})
+    run = row(f"certify {larger} --claim tendency", seconds=60, megabytes=1000)
     expect(run, tendency=run.answer["tendency"]["upper"])
 
 
 def argmax():
     run = row("certify argmax-9.toml")
-    against(run, "GAP", shutil.which("gap"), ["gap", "-q", "-A", "-b", "-o", "8g", HERE / "peer_gap.g"], 20)
+    against(run, "GAP", shutil.which("gap"), ["gap", "-q", "-A", "-b", "-o", "8g", HERE / "peer_gap.g"], 60)
 
 
 def census():
     run = row(f"orbit census-11.toml --at={AT}", megabytes=500)
-    against(run, "numpy", True, [sys.executable, HERE / "peer_numpy.py", "census-11.toml", AT], 3)
+    against(run, "numpy", True, [sys.executable, HERE / "peer_numpy.py", "census-11.toml", AT], 10)
     keys, rng = tomllib.loads(Path("census-11.toml").read_text()), random.Random(0)
     options = {name: {**vector, "o12": f"{rng.randint(1, 6)}/37"} for name, vector in keys["options"].items()}
     larger = write(
@@ -144,8 +145,8 @@ def multinomials():
 
 
 def everyday():
-    for name in ("pacman", "observations"):
-        row(f"certify {name}.toml", seconds=2)
+    row("certify pacman.toml", seconds=0.2)
+    row("certify observations.toml", seconds=2)
     names = [f"o{i}" for i in range(10)]
     file = write("one-against-nine.toml", outcomes=names, A=names[:1], B=names[1:], space={"distinct": True})
     expect(row(f"certify {file} --rule rules.py:first_best --n 9", seconds=30), verdict="proved")

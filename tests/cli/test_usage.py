@@ -1,4 +1,4 @@
-"""What typer does for us, which has broken between its versions and click's."""
+"""What click does for us, which has changed between its versions."""
 
 import pytest
 

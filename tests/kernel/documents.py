@@ -152,8 +152,13 @@ def on_orbits(n, *families, uses=()):
     return {"kind": "cover", "n": str(n), "families": list(families), "pieces": pieces}
 
 
-def on_regions(n, families, supplied, written):
-    return {"kind": "cover", "n": str(n), "families": families, "pieces": {"tree": supplied, "proof": written}}
+def on_regions(n, families, supplied, written, labels=None):
+    return {
+        "kind": "cover",
+        "n": str(n),
+        "families": families,
+        "pieces": {"tree": supplied, "labels": labels, "proof": written},
+    }
 
 
 def family(permutations, supplied, *proofs, n=None, labels=None):

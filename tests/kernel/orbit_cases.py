@@ -46,7 +46,7 @@ REFUSED = [
     ({**PACMAN, "space": {"each": "x > 0"}}, orbit(ONE_HOT), "A wins nowhere"),
     ({**PACMAN, "space": {"orbit": [2, 1, 0]}}, orbit(ONE_HOT), "A wins nowhere"),
     ({**OPEN, "rule": lambda X, u: 0}, orbit(ONE_HOT), "does not say"),
-    (PACMAN, on_orbits(2), "expected an object with tree, proof"),
+    (PACMAN, on_orbits(2), "expected an object with tree, labels, proof"),
     (GRID, on_orbits(2) | {"trust": True}, "unknown key"),
     (GRID, on_orbits("201/100"), "too few points for B"),
     (GRID, on_orbits("inf"), "too few points for B"),

@@ -112,7 +112,7 @@ def everywhere(d, **more):
 
 def test_too_many_policies_is_undecided_with_the_reason():
     result = er.certify(everywhere(12, rule="frac-optimal"))
-    assert result.verdict == "undecided" and "the number of policies is past the limit" in result.notes[-1]
+    assert result.verdict == "undecided" and "the number of policies is past the limit" in result.notes[-2]
     with pytest.raises(er.InputError, match="number of policies"):
         er.orbit(everywhere(12, rule="frac-optimal"), range(12))
 

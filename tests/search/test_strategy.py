@@ -27,7 +27,7 @@ def test_bounds_that_do_not_meet_are_both_given(monkeypatch):
     hedged = {"outcomes": list("xyzw"), "A": ["x"], "B": ["mix", "w"], "options": {"mix": {"y": 0.5, "z": 0.5}}}
     exact = er.certify(er.Problem(**hedged, rule=BOLTZMANN), n="7/5", claim="tendency")
     assert exact.tendency == (Fraction(7, 5), Fraction(7, 5))
-    monkeypatch.setattr(regions, "tendency", lambda _: None)
+    monkeypatch.setattr(regions, "tendency", lambda _: iter(()))
     result = er.certify(er.Problem(**hedged, rule=BOLTZMANN), n="11/10", claim="tendency")
     assert result.verdict == "undecided" and result.tendency.lower == 1 < result.tendency.upper < 2
     assert "do not meet" in str(result)
@@ -35,6 +35,7 @@ def test_bounds_that_do_not_meet_are_both_given(monkeypatch):
 
 def test_ctrl_c_keeps_the_bounds_so_far(monkeypatch):
     def interrupt(_):
+        yield
         raise KeyboardInterrupt
 
     monkeypatch.setattr(regions, "tendency", interrupt)

@@ -140,7 +140,7 @@ class _Migration:
         expect(extended(data["n"]) > 0, "the bound must be positive")
         pieces: object
         if "proof" in data:
-            pieces = {"proof": _proof(data["proof"]), "tree": self.tree}
+            pieces = {"proof": _proof(data["proof"]), "tree": self.tree, "labels": None}
         else:
             points = items(data["points"])
             pieces = list(map(list, zip(points, items(data["uses"], len(points)), strict=True)))
@@ -148,7 +148,7 @@ class _Migration:
 
     def _family(self, n: str, permutations: object, proofs: object) -> Json:
         family = {"kind": "family", "n": n, "permutations": permutations, "labels": None}
-        return family | {"proofs": list(map(_proof, items(proofs))), "tree": self.tree}
+        return family | {"proofs": list(map(_proof, items(proofs))), "tree": self.tree, "labels": None}
 
     def evidence(self, kind: str, data: Json) -> list[Json]:
         match kind:

@@ -137,8 +137,9 @@ def _cover(data: dict[str, Any], problem: Problem) -> Cover:
     families = tuple(_family(family, problem) for family in items(data["families"]))
     pieces: Orbits | Regions
     if not problem.space.finite:
-        regions = record(data["pieces"], "tree", "proof")
-        pieces = Regions(_tree(regions["tree"], problem), terms.proof(regions["proof"], problem.space))
+        regions = record(data["pieces"], "tree", "labels", "proof")
+        labels = None if regions["labels"] is None else _labels(regions["labels"], problem.d)
+        pieces = Regions(_tree(regions["tree"], problem), terms.proof(regions["proof"], problem.space), labels)
     else:
         uses = _pairs(data["pieces"])
         listed = problems.points([point for point, _ in uses], problem.d)

@@ -21,6 +21,7 @@ from ..region import whole_space
 from ..signs import ANY, EQ, GT
 from ..tree import Cases
 from .fact import Bounds, Evidence, Fact
+from .family import require_alike
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,20 @@ class Regions:
 
     tree: Cases | None
     proof: Proof
+    labels: tuple[int, ...] | None = None  # swapping an outcome with its label changes neither Θ nor the winner
+
+
+def representatives(problem: Problem, labels: Sequence[int] | None) -> list[tuple[int, ...]]:
+    """All of G; or one element for each way to deal θ's coordinates among the labels."""
+    if labels is None:
+        return problem.group.elements()
+    require(problem.group.full, "labels need all of S_d")
+    outcomes, found = range(problem.d), []
+    places = {i: k for k, i in enumerate(sorted(outcomes, key=labels.__getitem__))}
+    for dealt in problem.group.orbit(tuple(labels)):
+        coordinates = sorted(outcomes, key=dealt.__getitem__)
+        found.append(tuple([coordinates[places[i]] for i in outcomes]))
+    return found
 
 
 def cone(problem: Problem, elements: Sequence[Point]) -> dict[Form, int]:
@@ -43,7 +58,7 @@ def cone(problem: Problem, elements: Sequence[Point]) -> dict[Form, int]:
     tick(problem.d**3 // 8)
     region, members = whole_space(problem.space), set(elements)
     for i, j in itertools.combinations(range(problem.d), 2):
-        if swap(i, j).action(problem.d)(tuple(range(problem.d))) in members:
+        if problem.group.full or swap(i, j).action(problem.d)(tuple(range(problem.d))) in members:
             region[difference(i, j)] = region.get(difference(i, j), ANY) & (EQ | GT)
     return region
 
@@ -89,7 +104,9 @@ class Cover(Evidence):
                 self._require_ratio(*orbits.count(problem, tuple((x, 1) for x in point))[:2])
 
     def _on_regions(self, problem: Problem, regions: Regions) -> None:
-        tree, elements = problem.tree(regions.tree), problem.group.elements()
+        require(regions.labels is None or not self.families, "families need every element of G")
+        tree, elements = problem.tree(regions.tree), representatives(problem, regions.labels)
+        require_alike(problem, regions.tree, regions.labels)
         reach = Reach(tree, elements)
         for region, note in done_regions(regions.proof, cone(problem, elements)):
             leaves = reach(region)

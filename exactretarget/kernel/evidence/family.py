@@ -76,9 +76,17 @@ def unlike(goals: Iterable[Goal], labels: Sequence[int] | None) -> Iterator[Goal
             yield goal
 
 
-def is_symmetry(problem: Problem, cases: Cases, phi: Permutation) -> bool:
+def is_symmetry(problem: Problem, supplied: Cases | None, phi: Permutation) -> bool:
     """φ need not lie in G."""
-    return problem.space.filtered and problem.space.kept_by(phi) and cases.tree.kept_by(phi)
+    if problem.symmetric:
+        tick(len(problem.cells))
+        return any(all(any(i in stretch for stretch in cell.ranges) for i in phi) for cell in problem.cells)
+    return problem.space.filtered and problem.space.kept_by(phi) and problem.cases(supplied).tree.kept_by(phi)
+
+
+def require_alike(problem: Problem, supplied: Cases | None, labels: Sequence[int] | None) -> None:
+    for i, label in enumerate(labels or ()):
+        require(i == label or is_symmetry(problem, supplied, swap(i, label)), f"outcome {i} is not like its label")
 
 
 def closure_goals(problem: Problem) -> Iterator[Goal]:
@@ -114,9 +122,8 @@ class Family(Evidence):
     def check(self, problem: Problem) -> Fact:
         family = self.permutations
         require(self.n == len(family) or (self.n == math.inf and not any(family)), "n is not the family's size")
-        tree, cases = problem.tree(self.tree), problem.cases(self.tree)
-        for i, label in enumerate(self.labels or ()):
-            require(i == label or is_symmetry(problem, cases, swap(i, label)), f"outcome {i} is not like its label")
+        tree = problem.tree(self.tree)
+        require_alike(problem, self.tree, self.labels)
         _require_goals(problem, tree, unlike(family_goals(family), self.labels), self.proofs)
         return Fact(Bounds(self.n), one_family=True)
 

@@ -121,9 +121,9 @@ def _candidates(space: Space) -> Iterator[Runs]:
 
 def _possible_values(space: Space, sizes: Sizes | None) -> Iterator[Point]:
     """Where `where` ties the parameters to θ, the simple values may all leave the space empty."""
+    yield from itertools.islice(instances(space, sizes), 20)
     from .paths import explore
 
-    yield from itertools.islice(instances(space, sizes), 20)
     if space.free and space.kind != "distribution" and not sizes:
         within(space.width, MAX_TREE_OUTCOMES, "the number of outcomes in constraints")
         for path, inside in explore(lambda path: path.holds(space.condition), space.width, whole_space(space)):

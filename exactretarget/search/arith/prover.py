@@ -1,23 +1,28 @@
 """Building a proof by splits: divide R^d until each region is absurd or meets a goal."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 
+from flint import fmpq
+
 from ...kernel.group import Point
-from ...kernel.limits import within
+from ...kernel.limits import tick, within
 from ...kernel.linear import Form
+from ...kernel.numbers import common_denominator
 from ...kernel.proof import Done, Generic, Proof, Split, Step
 from ...kernel.reach import Leaves, Reach
 from ...kernel.region import Region
 from ...kernel.signs import ANY, EQ, GT, LT, SIGN_SETS
 from ...kernel.space import Space
 from .points import signs_at
-from .simplex import Solution
-from .solver import Refutation, Solver
+from .solver import Open, Refutation, Solver
 
 NO_POINT = "a region that is not piecewise linear would spoil the bound, and was neither reached nor ruled out"
 _MAX_STEPS = 300_000
+_WITNESSES, _NUDGE = 24, fmpq(1, 4096)
+Rough = list[float]
 _CUT_OFF = {LT: "<|=>", GT: "<=|>", LT | EQ: "<=|>", GT | EQ: "<|=>"}  # the split that isolates these signs
 
 
@@ -46,11 +51,26 @@ class Obligation:
 class _Open:
     known: dict[Form, int]
     rows: dict[Form, int]  # enough of `known` to imply the rest
-    witnesses: list[Solution] = field(default_factory=list)
+    witnesses: list[Rough] = field(default_factory=list)  # points in it
+
+
+def _signs(form: Form, points: Iterable[Rough]) -> Iterator[int]:
+    """In floats. A wrong one only leaves a sign unpruned, or costs a solve."""
+    if max(abs(form.constant), *(abs(c) for _, c in form.terms)) < 10**100:
+        for point in points:
+            value = sum([c * point[i] for i, c in form.terms], form.constant)
+            yield GT if value > 1e-9 else LT if value < -1e-9 else EQ
 
 
 def at_point(reach: Reach, point: Point) -> Leaves:
-    sign = signs_at(point)
+    scale = common_denominator(point)
+    whole, of_any = [int(x * scale) for x in point], signs_at(point)
+
+    def sign(form: Form) -> int:
+        value = sum([c * whole[i] for i, c in form.terms], form.constant * scale) if form.linear else None
+        return of_any(form) if value is None else GT if value > 0 else LT if value else EQ
+
+    tick(sum(map(len, reach.images.values())) * 2)
     return reach({image: sign(image) for images in reach.images.values() for image, _ in images})
 
 
@@ -59,6 +79,7 @@ class Prover:
         self.reach, self.space, self.solver, self.max_steps = reach, space, Solver(space.width), max_steps
         self.linear = all(form.linear for form in reach.images) and not space.generic
         self.steps: list[Step] = []
+        self._regions = 0
         self.pending: list[_Open | list[Step]] = []
 
     def _questions(self, region: Region, leaves: Leaves, wavering: int) -> Counter[tuple[Form, str]]:
@@ -70,6 +91,7 @@ class Prover:
                 kind = "<=|>" if below == at else "<|=>" if at == above else "<>|=" if below == above else "<|=|>"
                 asked[form, kind] |= bits
         scores: Counter[tuple[Form, str]] = Counter()
+        tick(sum(len(self.reach.images[form]) for form, _ in asked) * (1 + wavering.bit_length() // 4000))
         for (form, kind), bits in asked.items():
             mirrored = {"<=|>": "<|=>", "<|=>": "<=|>"}.get(kind, kind)
             for (image, negated), elements in self.reach.images[form].items():
@@ -79,17 +101,24 @@ class Prover:
                     scores[image, split] += count
         return scores
 
+    def _witness(self, region: _Open, found: Open) -> None:
+        if solution := found.solution:
+            point = (solution.base[i] + solution.drift[i] * _NUDGE for i in range(self.space.width))
+            with suppress(OverflowError):
+                region.witnesses = [list(map(float, point)), *region.witnesses[:_WITNESSES]]
+
     def _drop(self, region: _Open, form: Form, signs: int) -> bool:
         """Rule these signs out if no point of the region has them."""
         possible = region.known.get(form, ANY)
         if not possible & signs or not possible & ~signs:
             return False
-        if form.linear and any(witness.sign(form) & signs for witness in reversed(region.witnesses[-12:])):
+        if form.linear and any(sign & signs for sign in _signs(form, region.witnesses)):
             return False
+        tick(len(region.known) // 16)
         known = {**region.known, form: possible & signs}
         found = self.solver.solve(known, {**region.rows, form: possible & signs})
         if not isinstance(found, Refutation):
-            region.witnesses += filter(None, [found.solution])
+            self._witness(region, found)
             return False
         self.steps.append(Split(_CUT_OFF[signs], form))
         if signs & LT:
@@ -104,6 +133,9 @@ class Prover:
     def _prune(self, region: _Open, forms: set[Form]) -> bool:
         dropped = False
         for form in sorted(forms):
+            tick(3 + len(region.witnesses) // 4)
+            if form.linear and {LT, GT} <= set(_signs(form, region.witnesses)):
+                continue
             for weak, strict in ((LT | EQ, LT), (GT | EQ, GT)):
                 dropped |= self._drop(region, form, weak) or self._drop(region, form, strict)
         return dropped
@@ -119,7 +151,8 @@ class Prover:
         self.steps.append(Split(split, form))
         for part in reversed(split.split("|")):
             if signs := region.known.get(form, ANY) & SIGN_SETS[part]:
-                self.pending.append(_Open({**region.known, form: signs}, {**region.rows, form: signs}))
+                inside = [x for x in region.witnesses if form.linear and next(_signs(form, [x]), 0) & signs]
+                self.pending.append(_Open({**region.known, form: signs}, {**region.rows, form: signs}, inside))
 
     def _work(self, region: _Open, obligation: Obligation) -> Iterable[Step]:
         """Close the region and return the closing steps, or split it."""
@@ -129,8 +162,10 @@ class Prover:
         found = self.solver.solve(region.known, region.rows)
         if isinstance(found, Refutation):
             return found.steps(region.known)
-        region.witnesses += filter(None, [found.solution])
-        if self.linear and (point := found.point):  # other points are dear, and wait until all is decided
+        self._witness(region, found)
+        self._regions += 1
+        early = self._regions < 50 or self._regions % 8 == 0  # points are dear, and can wait until all is decided
+        if self.linear and early and (point := found.point):
             obligation.visit(point, at_point(self.reach, point))
         scores = self._questions(region.known, leaves, obligation.wavering(leaves))
         if obligation.prune and self._prune(region, {form for form, _ in scores}):
@@ -146,7 +181,8 @@ class Prover:
         self._split(region, *max(scores, key=scores.__getitem__))
         return []
 
-    def prove(self, start: Region, obligation: Obligation) -> Proof:
+    def prove(self, start: Region, obligation: Obligation) -> Generator[None, None, Proof]:
+        """It pauses after each region, so that other methods get their turn."""
         self.pending.append(whole := _Open(dict(start), dict(start)))
         for form in start:
             self._leave_out(whole, form)
@@ -155,4 +191,5 @@ class Prover:
             item = self.pending.pop()
             closing = self._work(item, obligation) if isinstance(item, _Open) else item
             self.steps += closing
+            yield
         return tuple(self.steps)

@@ -12,6 +12,7 @@ from typing import Any
 from flint import fmpq
 
 from ...kernel.group import Point
+from ...kernel.limits import tick
 from ...kernel.linear import Form
 from ...kernel.numbers import Number, ratio
 from ...kernel.signs import ANY, EQ, GT, LT
@@ -54,7 +55,7 @@ class Simplex:
     """Keeps its basis between calls, since neighbouring regions differ by a row or two. A node is a free variable."""
 
     def __init__(self, d: int) -> None:
-        self.d = d
+        self.d, self.work = d, 0
         self.basis: list[Form | None] = []
         # Each variable as a combination of the basis forms' values, and of 1 in the last column.
         self.inverse: dict[Variable, list[Any]] = {}
@@ -73,6 +74,7 @@ class Simplex:
         for variable in (v for form in rows if not form.linear for v, _ in form.terms if v not in self.inverse):
             self._add(variable)
         while True:
+            tick(40 + 6 * len(rows) + len(self.basis) ** 2)
             allowed = [ANY if form is None else rows.get(form, ANY) for form in self.basis]
             strict = [(j, 1 if signs == GT else -1) for j, signs in enumerate(allowed) if signs in (GT, LT)]
             drift = {v: sum([row[j] * step for j, step in strict], _ZERO) for v, row in self.inverse.items()}
@@ -92,6 +94,7 @@ class Simplex:
             column = next(free, None)
             self._pivot(min(movable, key=lambda j: self.basis[j] or ()) if column is None else column, form, row)
             pivots += 1
+            self.work += len(self.basis) ** 2 * (1 + max(x.height_bits() for x in row) // 128)
 
     @staticmethod
     def _broken(rows: Rows, solution: Solution, bland: bool) -> tuple[Form, int] | None:

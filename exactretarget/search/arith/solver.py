@@ -24,6 +24,7 @@ from .simplex import Rows, Simplex, Solution
 
 _ROUNDS = 120  # of the simplex, for a region that is not piecewise linear
 _MOVES = 400
+_WORK = 400_000  # likewise, in pivots times their size
 _form_of = lru_cache(maxsize=200_000)(form_of)
 
 
@@ -168,6 +169,7 @@ class Solver:
         self._piecewise = all(node.kind == "max" for node in case.nodes)
         if len(self.simplex.inverse) > self.width + 2 * len(case.nodes) + 10:
             self.simplex = Simplex(self.width)  # nodes of earlier regions would slow it down
+        self._until = self.simplex.work + _WORK
         try:
             return self._solve(case)
         except TooLarge as limit:  # such as the digits of a tangent
@@ -180,7 +182,7 @@ class Solver:
 
     def _solve(self, case: _Case) -> Refutation | Open:
         while (found := self._round(case)) is None:
-            self._rounds += 1
+            self._rounds += 1 + _ROUNDS * (self.simplex.work > self._until)
         return case.closed(found) if isinstance(found, Refutation) else found
 
     def _round(self, case: _Case) -> Refutation | Open | None:

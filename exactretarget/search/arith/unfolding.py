@@ -1,22 +1,43 @@
 """A rule's decision tree: evaluate it on unknowns, and ask whatever it is stuck on."""
 
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from ...kernel.answers import Answers, Unanswered
-from ...kernel.limits import TooLarge, metered, within
-from ...kernel.linear import Comparison, asking
+from ...kernel.evidence.comparison import extreme_rule
+from ...kernel.limits import TooLarge, within
+from ...kernel.linear import Comparison, Condition, Junction, asking
+from ...kernel.numbers import ratio
+from ...kernel.options import A, B
 from ...kernel.problem import MAX_TREE_OUTCOMES, Problem
 from ...kernel.rules import Function, Score
 from ...kernel.signs import EQ, GT, LT
-from ...kernel.term import Node, nodes_of, variable
-from ...kernel.tree import Cases, Tree
+from ...kernel.term import Node, Term, candidates, combination, nodes_of, variable
+from ...kernel.tree import Builder, Cases, Tree
 from ...supply.cases import levels, unfold
+from ..work import counted
 
 _MAX_PATHS = 60_000
 _ALLOWANCE = 80_000_000
 _DESCENTS = 12
+_FEW_OPTIONS = 64
 Step = Callable[[Answers], Comparison | str]
+
+
+def _across(answers: Answers, value: Term) -> Comparison | None:
+    """Of two maxima, one candidate of each. Which of one side's own is best would split regions for nothing."""
+    above, below = (combination((c * way, variable(v)) for v, c in value.terms if c * way > 0) for way in (1, -1))
+    if value.constant or any(node.kind != "max" for node in nodes_of([value])):
+        return None
+    node, factor = value.terms[-1]
+    if isinstance(node, Node) and len(nodes_of([value])) == 1:
+        above, below = variable(node), variable(node) - value * ratio(1, factor)
+    few, many = sorted(map(candidates, (above, below)), key=len)
+    if nodes_of([*few, *many]):
+        return None
+    leads = (y - x for x in few for y in many if y not in few)
+    open_lead = next((lead for lead in leads if answers.signs(lead) & GT and answers.signs(lead) != GT), None)
+    return None if open_lead is None else asking(open_lead, GT)
 
 
 def _about_maxima(answers: Answers, stuck: Unanswered) -> Comparison | None:
@@ -30,6 +51,8 @@ def _about_maxima(answers: Answers, stuck: Unanswered) -> Comparison | None:
         each = (stuck.value + factor * (candidate - variable(node)) for candidate in node.arguments)
         if tied := next((x for x in each if answers.signs(x) == answers.signs(stuck.value)), None):
             return asking(tied, EQ)
+    if across := _across(answers, stuck.value):
+        return across
     if not innermost:
         return None
     widest: Node = max(innermost, key=lambda node: len(node.arguments))
@@ -79,7 +102,7 @@ def _paths(start: Answers, step: Step, most: int) -> int:
 
 def unfolded(problem: Problem, most: int = _MAX_PATHS, allowance: int = _ALLOWANCE) -> Cases:
     within(max(problem.d, len(problem.listed)), MAX_TREE_OUTCOMES, "the number of outcomes or options for a tree")
-    with metered(allowance):
+    with counted(allowance):
         step = _stepper(problem)
         within(_paths(problem.no_answers, step, most), most, "the number of paths through the rule")
         return unfold(problem.no_answers, step)
@@ -94,8 +117,24 @@ def supplied_tree(problem: Problem) -> Cases | None:
     return cases
 
 
+def _of_extremes(problem: Problem, side: int) -> Tree:
+    """ "X holds a best option" is a condition as it stands, and so needs no unfolding."""
+    entries, builder = problem.unknown_entries, Builder()
+
+    def holds(sides: Sequence[str]) -> Condition:
+        rivals = [e.utility for e in entries if e.side not in sides]
+        own = (e.utility for e in entries if e.side in sides)
+        return Junction("any", tuple(Junction("all", tuple(asking(x - y, side | EQ) for y in rivals)) for x in own))
+
+    neither = builder.guard(holds(B), "B", "tie") if any(e.side == "other" for e in entries) else "B"
+    return builder.tree(builder.guard(holds(A), builder.guard(holds(B), "tie", "A"), neither))
+
+
 def linear_tree(problem: Problem, most: int) -> Tree | None:
     """Behind the space's constraints, if it has so few paths and asks about linear forms alone."""
+    side, holds = (isinstance(problem.rule, Score) and extreme_rule(problem.rule)) or (0, False)
+    if holds and len(problem.listed) <= _FEW_OPTIONS:
+        return problem.guarded(_of_extremes(problem, side))
     try:
         tree = problem.guarded(unfolded(problem, min(most, _MAX_PATHS), _ALLOWANCE // 10).tree)
     except TooLarge:

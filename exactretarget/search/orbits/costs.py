@@ -11,7 +11,7 @@ from ...kernel.group import multinomial
 from ...kernel.limits import MAX_WORK, TooLarge, metered
 from ...kernel.numbers import Extended
 from ...kernel.problem import Problem
-from ...kernel.rules import ByUtility, Function
+from ...kernel.rules import ByUtility, Function, Score
 from ...kernel.score import Entry
 from ...kernel.space import Runs, tally
 from ...kernel.term import Value, nodes_of
@@ -96,3 +96,21 @@ def of_census(problem: Problem) -> int:
         return sum(number * of_deals(problem, shape) for shape, number in shapes.items())
     unfiltered = space.cost == 1 and not space.distinct and all(space.allows(Counter([x])) for x in space.grid)
     return int(len(space.grid) ** min(problem.d, 32)) * of_verdict(problem) * unfiltered
+
+
+def of_tree(problem: Problem) -> int:
+    """Of unfolding the rule, very roughly: one that ranks its options has a path for each of their weak orders."""
+    if not isinstance(problem.rule, ByUtility):
+        return 0
+    options = min(sum(o.span for o in problem.options), 30)
+    ranks = not isinstance(problem.rule, Score) or any(
+        e.tally and e.tally[1].operation == "utility" for e in problem.rule.first.parts()
+    )
+    return 300 * int(math.factorial(options) * 3**options // 2**options if ranks else 2**options)
+
+
+def of_regions(problem: Problem, words: Words) -> int:
+    """Of the first hundred regions, very roughly."""
+    elements = math.factorial(min(problem.d, 9)) if problem.group.full else words.order
+    forms = sum(min(problem.d ** (2 * len(o.vector)), elements) for o in problem.options)
+    return min(100 * forms, 8_000_000)

@@ -78,17 +78,27 @@ class Halves:
         """The leaves' matrices. A row is a right arrangement, and a bit in it a left one."""
         width = left.shape[1]
         order = np.argsort(left, axis=1)
-        prefixes = np.zeros((width + 1, len(self._forms), (width + 63) // 64), dtype=np.uint64)
-        cells = np.arange(1, width + 1), np.arange(len(self._forms))[:, None], order >> 6
+        prefixes = np.zeros((len(self._forms), width + 1, (width + 63) // 64), dtype=np.uint64)
+        cells = np.arange(len(self._forms))[:, None], np.arange(1, width + 1), order >> 6
         prefixes[cells] = np.uint64(1) << (order & 63).astype(np.uint64)
-        np.bitwise_or.accumulate(prefixes, axis=0, out=prefixes)
+        np.bitwise_or.accumulate(prefixes, axis=1, out=prefixes)
+
+        ordered = np.take_along_axis(left, order, axis=1)
 
         @cache
-        def under(k: int, side: Any) -> Any:
-            """Where form k is negative ("left"), or at most zero ("right")."""
-            return prefixes[:, k].take(left[k, order[k]].searchsorted(-right[k], side), axis=0)
+        def places(k: int) -> dict[str, Any]:
+            """Few sums are zero, so only those are looked for twice."""
+            below = ordered[k].searchsorted(wanted := -right[k])
+            up_to, tied = below.copy(), np.flatnonzero(ordered[k].take(below, mode="clip") == wanted)
+            up_to[tied] = ordered[k].searchsorted(wanted[tied], "right")
+            return {"left": below, "right": up_to}
 
-        reached: dict[Branch, Any] = {self.tree.root: np.tile(prefixes[-1, 0], (right.shape[1], 1))}
+        @cache
+        def under(k: int, side: str) -> Any:
+            """Where form k is negative ("left"), or at most zero ("right")."""
+            return prefixes[k].take(places(k)[side], axis=0)
+
+        reached: dict[Branch, Any] = {self.tree.root: np.tile(prefixes[0, -1], (right.shape[1], 1))}
 
         def send(bits: Any, branch: Branch) -> None:
             reached[branch] = reached[branch] | bits if branch in reached else bits

@@ -8,12 +8,13 @@ from functools import cache
 from ...kernel import orbits
 from ...kernel.evidence.orbit import Colour, Orbit, Packing, Pick, Room, images, union
 from ...kernel.group import Permutation, Point
-from ...kernel.limits import TooLarge, metered
+from ...kernel.limits import TooLarge
 from ...kernel.numbers import Extended
 from ...notation.encoding import compress
 from ...supply.orbits import anchored, labels
 from .. import generic
 from ..ledger import ALLOWANCE, Ledger
+from ..work import counted
 
 _NETWORKX_NODES = 100  # larger graphs are held as bits, and only the rows that are needed
 _MAX_STEPS = 200_000
@@ -117,7 +118,7 @@ def pack(ledger: Ledger, X: Set[Point], Y: Set[Point], n: Extended) -> Packed:
     found: list[tuple[Permutation, int]] = []
     best, taken, bound = [], 0, None
     try:
-        with metered(ALLOWANCE // 2):
+        with counted(ALLOWANCE // 2):
             alike = labels(X, ledger.problem.d)
             by_anchor = anchored(X, Y, alike)
             for phi, bits in images(ledger.problem.group, X, Y, alike, by_anchor):
@@ -152,9 +153,10 @@ def offer_count(ledger: Ledger, point: Point, bound: Packing | None = None) -> N
         if not point or (bound and len(set(point[: problem.d])) < problem.d):
             return
     ledger, runs = ledger.at(point[ledger.problem.d :]), compress(point[: ledger.problem.d])
-    with metered(ALLOWANCE):
+    with counted(ALLOWANCE):
         count = orbits.count(ledger.problem, runs)
-    ledger.offer(Orbit(runs, count, bound))
+    if count.A:  # a guess, or a point that was moved off a tie, may have none
+        ledger.offer(Orbit(runs, count, bound))
 
 
 def offer_bound(ledger: Ledger, point: Point, packed: Packed) -> None:

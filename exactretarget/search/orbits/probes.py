@@ -47,7 +47,7 @@ def _landmarks(problem: Problem) -> tuple[set[Number], Number]:
     return anchors, max(scales, default=0)
 
 
-def _levels(problem: Problem) -> list[Number]:
+def levels(problem: Problem) -> list[Number]:
     """Values on and beside everything that the rule or the space compares with."""
     space, (anchors, scale) = problem.space, _landmarks(problem)
     values = list(space.grid) or around(anchors | boundaries(space))
@@ -59,11 +59,11 @@ def _levels(problem: Problem) -> list[Number]:
 
 
 def _patterns(problem: Problem) -> Iterator[Runs]:
-    d, levels = problem.d, _levels(problem)
+    d, values = problem.d, levels(problem)
     size_a = sum(o.span for o in problem.options if o.side == "A")
     sizes = [k for k in dict.fromkeys([1, d - 1, *range(2, 9), size_a, d - size_a, d - 2]) if 0 < k < d]
-    pairs = [(max(pair), min(pair)) for pair in itertools.combinations(levels, 2)]
-    yield from (((x, d),) for x in levels)
+    pairs = [(max(pair), min(pair)) for pair in itertools.combinations(values, 2)]
+    yield from (((x, d),) for x in values)
     yield from (((high, k), (low, d - k)) for k in sizes for high, low in pairs)
     if d > LISTED_OUTCOMES:
         return
@@ -74,13 +74,13 @@ def _patterns(problem: Problem) -> Iterator[Runs]:
         for spread, (high, low) in itertools.product(spreads, pairs[:6]):
             steps = (ratio(x - min(spread) + 1, max(spread) - min(spread) + 2) for x in spread)
             yield encoding.compress(sorted((low + step * (high - low) for step in steps), reverse=True))
-    triples = list(itertools.combinations(levels, 3))[:10]
+    triples = list(itertools.combinations(values, 3))[:10]
     for (j, k), triple in itertools.product(itertools.product(sizes[:4], repeat=2), triples):
         if j + k < d:
             yield tuple(zip(sorted(triple, reverse=True), (j, k, d - j - k), strict=True))
     rng = random.Random(0)
     for width in range(40):
-        pool = problem.space.grid or [*levels, *range(-width, width + 1)]
+        pool = problem.space.grid or [*values, *range(-width, width + 1)]
         yield encoding.compress(sorted((rng.choice(pool) for _ in range(d)), reverse=True))
 
 

@@ -2,9 +2,10 @@
 
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
-from ...kernel.evidence.cover import Cover, Regions, chosen, cone
+from ...kernel.evidence.cover import Cover, Regions, chosen, cone, representatives
+from ...kernel.evidence.fact import Bounds
 from ...kernel.group import Permutation, Point
 from ...kernel.limits import TooLarge
 from ...kernel.numbers import Extended, common_denominator, ratio
@@ -14,6 +15,8 @@ from .. import generic
 from ..arith.prover import NO_POINT, Obligation, Prover, at_point
 from ..ledger import Ledger
 from ..orbits.packing import offer_bound, offer_count, pack, quick_pack
+from ..symmetry.labels import cover_labels
+from ..turns import Task
 
 
 class _Met(Exception):
@@ -34,15 +37,24 @@ def _plainer(point: Point) -> Iterator[Point]:
 class _OnOrbits(Obligation):
     prune = True
 
-    def __init__(self, ledger: Ledger, n: Extended) -> None:
+    def __init__(self, ledger: Ledger, n: Extended, labels: tuple[int, ...] | None = None) -> None:
         problem = ledger.problem
         self.ledger, self.n = ledger, n
-        self.elements = problem.group.elements()
+        self.elements = representatives(problem, labels)
         self.reach = Reach(problem.tree(ledger.cases), self.elements)
 
-    def prove(self) -> Proof:
+    def prove(self, bounds: Callable[[], Bounds]) -> Task[Proof]:
+        """Other methods may move the bounds meanwhile."""
         problem = self.ledger.problem
-        return Prover(self.reach, problem.space).prove(cone(problem, self.elements), self)
+        task = Prover(self.reach, problem.space).prove(cone(problem, self.elements), self)
+        while True:
+            try:
+                yield next(task)
+            except StopIteration as end:
+                return end.value  # type: ignore[no-any-return]
+            self.n = min(self.n, bounds().upper)
+            if self.n <= bounds().lower:
+                raise _Met
 
     def wavering(self, leaves: Leaves) -> int:
         others = leaves["tie"] | leaves["outside"]
@@ -127,26 +139,26 @@ class _Packing(_OnOrbits):
             raise _Met
 
 
-def tendency(ledger: Ledger) -> None:
-    if ledger.tendency.lower < ledger.wanted_tendency:
-        obligation = _Counting(ledger, ledger.wanted_tendency)
+def tendency(ledger: Ledger) -> Task[None]:
+    if ledger.tendency.lower < ledger.wanted_tendency and ledger.unfold():
+        obligation = _Counting(ledger, ledger.wanted_tendency, labels := cover_labels(ledger))
         try:
-            proof = obligation.prove()
+            proof = yield from obligation.prove(lambda: ledger.tendency)
         except _Met:
             return
-        ledger.offer(Cover(obligation.n, (), Regions(ledger.cases, proof)))
+        ledger.offer(Cover(obligation.n, (), Regions(ledger.cases, proof, labels)))
 
 
-def degree(ledger: Ledger, at_most: Extended = math.inf) -> None:
+def degree(ledger: Ledger, at_most: Extended = math.inf) -> Task[None]:
     n = min(ledger.wanted_degree, at_most)
-    if ledger.degree.lower < n:
+    if ledger.degree.lower < n and ledger.unfold():
         obligation = _Packing(ledger, n)
         try:
-            proof = obligation.prove()
+            proof = yield from obligation.prove(lambda: ledger.degree)
         except _Met:
             return
         if not obligation.families:  # A never wins
-            tendency(ledger)
+            yield from tendency(ledger)
             return
         families = [ledger.words.family(family[: int(obligation.n)]) for family in obligation.families]
         ledger.offer(Cover(obligation.n, tuple(families), Regions(ledger.cases, proof)))

@@ -2,32 +2,33 @@
 
 import itertools
 import math
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 
 from ...kernel import orbits
 from ...kernel.evidence import family as goals
 from ...kernel.evidence.family import Family, Goal, Rotation
-from ...kernel.group import Permutation, Point, permutation, swap
-from ...kernel.limits import TooLarge, metered
+from ...kernel.group import Permutation, Point, permutation
+from ...kernel.limits import TooLarge
 from ...kernel.numbers import ratio
 from ...kernel.problem import Problem
 from ...kernel.proof import Done, Proof
 from ...kernel.reach import Leaves
 from ...kernel.region import whole_space
 from ...kernel.space import expand
-from ...kernel.tree import Cases, Tree
+from ...kernel.tree import Tree
 from ...notation import encoding
 from ..arith.prover import NO_POINT, Obligation, Prover
 from ..ledger import Ledger
 from ..orbits import costs
 from ..orbits.packing import offer_count
 from ..symmetry.groups import from_element
+from ..symmetry.labels import labels
+from ..turns import Task
 
 _STEPS_FOR_A_GUESS = 5_000
 _SETBACKS = 2
-_WORK_FOR_SYMMETRY = 2_000_000
 _ALL_ELEMENTS_UP_TO = 6
 
 
@@ -58,23 +59,23 @@ class _AtTwoPoints(Obligation):
         return unsure & -unsure
 
 
-def prove_goal(problem: Problem, tree: Tree, goal: Goal, *max_steps: int) -> Proof:
+def prove_goal(problem: Problem, tree: Tree, goal: Goal, *max_steps: int) -> Task[Proof]:
     """Or raise a Fails."""
     prover = Prover(goal.reach(tree, problem.d), problem.space, *max_steps)
     return prover.prove(whole_space(problem.space), _AtTwoPoints(goal))
 
 
-def never_wins(ledger: Ledger) -> None:
+def never_wins(ledger: Ledger) -> Task[None]:
     """When no probe has found A winning: prove that it never does, or find where it does."""
     problem = ledger.problem
-    if ledger.tendency.upper < math.inf:
+    if ledger.tendency.upper < math.inf or not ledger.unfold():
         return
     try:
-        proof = prove_goal(problem, problem.tree(ledger.cases), Goal("", Permutation(), goals.retargeted))
+        proof = yield from prove_goal(problem, problem.tree(ledger.cases), Goal("", Permutation(), goals.retargeted))
     except Fails as found:
         instance, runs = ledger.at(found.point[problem.d :]), encoding.compress(found.point[: problem.d])
         instance.samples += [runs] * (not problem.space.generic)
-        if costs.of_orbit(instance.problem, runs, ledger.words) < 5_000_000:
+        if costs.of_orbit(instance.problem, runs, ledger.words) < 1_000_000:
             offer_count(ledger, found.point)
     else:
         ledger.offer(Family(math.inf, ledger.words.family([Permutation()]), ledger.cases, (proof,)))
@@ -97,27 +98,17 @@ def guesses(ledger: Ledger) -> Iterator[Permutation]:
         yield from sorted(map(from_element, group.elements()), key=len)
 
 
-def labels(problem: Problem, cases: Cases) -> tuple[int, ...]:
-    """For each outcome, the first whose swap with it plainly changes neither Θ nor the tree's leaf."""
-    found: list[int] = []
-    with metered(_WORK_FOR_SYMMETRY), suppress(TooLarge):
-        for i in range(problem.d):
-            alike = (j for j in sorted(set(found), reverse=True)[:4] if goals.is_symmetry(problem, cases, swap(i, j)))
-            found.append(next(alike, i))
-    return (*found, *range(len(found), problem.d))
-
-
 class Guesser:
-    def __init__(self, ledger: Ledger) -> None:
+    def __init__(self, ledger: Ledger, points: list[Point] | None = None) -> None:
         self.ledger, self.problem = ledger, ledger.problem
         self.tree = self.problem.tree(ledger.cases)
-        self.points = winning_points(ledger)
+        self.points = winning_points(ledger) if points is None else points
         self.proofs: dict[Hashable, tuple[Goal, Proof | None]] = {}
         self.setbacks = 0  # guesses that were neither proved nor refuted
 
     @cached_property
     def labels(self) -> tuple[int, ...]:
-        return labels(self.problem, self.problem.cases(self.ledger.cases))
+        return labels(self.problem, self.ledger.cases)
 
     def plausible(self, goal: Goal) -> bool:
         images = map(self.problem.leaf, map(goal.phi.action(self.problem.width), reversed(self.points)))
@@ -125,9 +116,9 @@ class Guesser:
             return all(v == "B" if goal.met is goals.retargeted else v != "A" for v in images)
         return True
 
-    def _proof(self, goal: Goal) -> Proof | None:
+    def _proof(self, goal: Goal) -> Task[Proof | None]:
         try:
-            return prove_goal(self.problem, self.tree, goal, _STEPS_FOR_A_GUESS)
+            return (yield from prove_goal(self.problem, self.tree, goal, _STEPS_FOR_A_GUESS))
         except Fails as found:
             self.points += [found.point] * (not self.problem.space.generic)  # it may lie on a tie
         except TooLarge as limit:
@@ -135,41 +126,51 @@ class Guesser:
             self.setbacks += 1
         return None
 
-    def holds(self, goal: Goal) -> bool:
-        """It, or a goal that is like it."""
-        if (kind := goal.up_to(self.labels)) not in self.proofs:
-            self.proofs[kind] = goal, self._proof(goal)
-        return self.proofs[kind][1] is not None
+    def hold(self, wanted: Sequence[Goal]) -> Task[bool]:
+        """Each, or a goal that is like it."""
+        yield
+        if not all(map(self.plausible, wanted)):
+            return False
+        for goal in wanted:
+            if (kind := goal.up_to(self.labels)) not in self.proofs:
+                self.proofs[kind] = goal, (yield from self._proof(goal))
+            if self.proofs[kind][1] is None:
+                return False
+        return True
 
-    def proof(self, goal: Goal) -> Proof:
-        like, proof = self.proofs.get(goal.up_to(self.labels), (None, None))
-        return proof if proof and like and like.phi == goal.phi else prove_goal(self.problem, self.tree, goal)
-
-    def joins(self, family: list[Permutation], phi: Permutation) -> bool:
-        new = [
-            Goal("", phi, goals.retargeted),
-            *(Goal("", psi.then(phi.inverse()), goals.disjoint) for psi in family),
-        ]
-        return all(map(self.plausible, new)) and all(map(self.holds, new))
+    def proofs_of(self, wanted: Iterable[Goal]) -> Task[tuple[Proof, ...]]:
+        found = []
+        for goal in wanted:
+            like, proof = self.proofs.get(goal.up_to(self.labels), (None, None))
+            same = proof and like and like.phi == goal.phi
+            found.append(proof if proof and same else (yield from prove_goal(self.problem, self.tree, goal)))
+        return tuple(found)
 
 
-def one_family(ledger: Ledger, hinted: bool = False) -> None:
-    """`hinted` tries only the family that worked last."""
-    if ledger.degree.lower >= ledger.wanted_degree:
-        return
-    guesser, family = Guesser(ledger), list[Permutation]()
-    for phi in itertools.chain(*ledger.hints[:1]) if hinted else guesses(ledger):
-        if phi not in family and guesser.joins(family, phi):
+def offer_proved(ledger: Ledger, guesser: Guesser, candidates: Iterable[Permutation]) -> Task[None]:
+    """The family of those candidates that can be proved to join it."""
+    family: list[Permutation] = []
+    for phi in candidates:
+        apart = (Goal("", psi.then(phi.inverse()), goals.disjoint) for psi in family)
+        if phi not in family and (yield from guesser.hold([Goal("", phi, goals.retargeted), *apart])):
             family.append(phi)
-        if len(family) >= ledger.wanted_degree or guesser.setbacks >= _SETBACKS:
+        if max(len(family), ledger.degree.lower) >= ledger.wanted_degree or guesser.setbacks >= _SETBACKS:
             break
     ledger.remember(family)
     if len(family) > ledger.degree.lower:
-        proofs = tuple(map(guesser.proof, goals.unlike(goals.family_goals(family), guesser.labels)))
+        proofs = yield from guesser.proofs_of(goals.unlike(goals.family_goals(family), guesser.labels))
         ledger.offer(Family(len(family), ledger.words.family(family), ledger.cases, proofs, guesser.labels))
 
 
-def rotation(ledger: Ledger) -> None:
+def one_family(ledger: Ledger, hinted: bool = False) -> Task[None]:
+    """`hinted` tries only the family that worked last."""
+    if ledger.degree.lower < ledger.wanted_degree and ledger.unfold():
+        yield from offer_proved(
+            ledger, Guesser(ledger), itertools.chain(*ledger.hints[:1]) if hinted else guesses(ledger)
+        )
+
+
+def rotation(ledger: Ledger) -> Task[None]:
     """Turn the options of A and B round in a circle, if they are alike and share no outcome."""
     problem = ledger.problem
     a, b = ([o for o in problem.listed if o.side == side] for side in "AB")
@@ -180,7 +181,9 @@ def rotation(ledger: Ledger) -> None:
     if ratio(len(b), len(a)) > ledger.tendency.upper or len(set(outcomes)) != len(columns) * max(map(len, columns)):
         return
     turn = permutation(zip(outcomes, outcomes[len(columns[0]) :] + columns[0], strict=True))
+    if turn not in ledger.words or not ledger.unfold():
+        return
     guesser, wanted = Guesser(ledger), list(goals.rotation_goals(turn, len(a), len(b)))
-    if turn in ledger.words and all(map(guesser.plausible, wanted)) and all(map(guesser.holds, wanted)):
-        proofs = tuple(map(guesser.proof, wanted))
+    if (yield from guesser.hold(wanted)):
+        proofs = yield from guesser.proofs_of(wanted)
         ledger.offer(Rotation(ledger.words.element(turn), len(a), len(b), ledger.cases, proofs))

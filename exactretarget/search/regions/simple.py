@@ -12,6 +12,7 @@ from ...kernel.proof import Proof
 from ..ledger import Ledger
 from ..orbits.finite import offer_packings
 from ..symmetry.groups import from_element
+from ..turns import finished
 from .family import Fails, guesses, prove_goal, winning_points
 
 
@@ -23,7 +24,7 @@ def closure(ledger: Ledger) -> None:
     for goal in goals.closure_goals(problem):
         try:
             if not space.finite:
-                proofs.append(prove_goal(problem, goals.space_tree(problem), goal))
+                proofs.append(finished(prove_goal(problem, goals.space_tree(problem), goal)))
                 continue
             act = goal.phi.action(problem.d)
             for point in (p for known in space.representatives() for p in space.orbit(known)):
@@ -65,9 +66,9 @@ def one_permutation(ledger: Ledger) -> None:
         return
 
     def prove(phi: Permutation) -> None:
-        if not ledger.has_tree:
+        if problem.space.kind == "distribution" or not ledger.unfold():
             raise TooLarge("the probes leave a permutation standing, and the rule has no tree to prove it on")
-        proof = prove_goal(problem, problem.tree(ledger.cases), next(goals.family_goals([phi])))
+        proof = finished(prove_goal(problem, problem.tree(ledger.cases), next(goals.family_goals([phi]))))
         ledger.offer(Family(1, ledger.words.family([phi]), ledger.cases, (proof,)))
 
     _refine(ledger, winning_points(ledger), prove)

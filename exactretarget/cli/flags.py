@@ -1,0 +1,19 @@
+"""The flags that several commands share."""
+
+from pathlib import Path
+
+from click import option
+
+as_json = option("--json", "as_json", is_flag=True, help="Print one JSON object for each input.")
+jobs = option("--jobs", type=int, metavar="N", help="Share the work among N local processes.")
+scheduler = option("--scheduler", metavar="ADDRESS", help="Share the work on a running Dask cluster.")
+rule = option("--rule", metavar="NAME|FILE.py:FUNCTION", help="Use this built-in rule, or this function.")
+overrides = option(
+    "--set",
+    "overrides",
+    multiple=True,
+    metavar="KEY=VALUE",
+    help="Replace one dotted key of the problem file, such as parameters.T=1.",
+)
+output = option("--output", "-o", type=Path, metavar="FILE", help="Default: standard output.")
+force = option("--force", is_flag=True, help="Replace a file even if it was edited, or written by something else.")
