@@ -23,6 +23,7 @@ class Change:
     around: Callable[[str, str], bool]  # whether it holds that set
     keeps: Callable[[int], bool]  # whether this outcome has the same coordinate in both
     below: Callable[[str, str], bool] = lambda s, t: False  # like `inside`, but the utilities may rise
+    fewer: Callable[[str, str], bool] = lambda s, t: False  # whether the first has no more weight
     reached: Callable[[str, str, int], bool] = lambda s, t, side: False  # whether the second's extreme is as extreme
 
     def of_sets(self, first: str, second: str) -> int:
@@ -146,6 +147,8 @@ class Shape:
             return side | EQ
         if sets == ANY and setting.below(*names):
             sets = utility = RISES
+        if sets == ANY and 0 not in before.visited | after.visited and setting.fewer(*names):
+            sets = RISES
         each = side or self.signs(before) | self.signs(after)
         return added(self.change(before, after, setting, (utility, *visited)), multiplied(sets, each))
 

@@ -1,3 +1,4 @@
+import math
 import time
 import tomllib
 
@@ -152,3 +153,13 @@ def test_a_long_chain_keeps_to_its_time_limit():
     problem, start = corridor(20_000, "9/10", stay=False), time.process_time()
     result = er.certify(problem, timeout=1)
     assert result.verdict in ("proved", "undecided") and time.process_time() - start < 10
+
+
+@pytest.mark.parametrize(("discounts", "degree"), [("0.1 <= g <= 0.5", math.inf), ("0.5 <= g <= 0.9", 0)])
+def test_counting_options_needs_them_to_stay_apart(discounts, degree):
+    """At g = 2/3, going on after b1 and lingering after b2 give the same visits."""
+    moves = {name: name for name in "pqrt"} | {"b1": "x", "b2": {"x": "1/2", "y": "1/2"}}
+    rooms = {name: [name] for name in "pqrty"} | {"x": {"go": "y", "linger": {"x": "3/4", "y": "1/4"}}}
+    mdp = {"start": "s", "criterion": "discounted", "discount": "g", "transitions": {"s": moves, **rooms}}
+    problem = er.Problem(mdp=mdp, A=list("pqrt"), B=["b1", "b2"], rule="uniform", parameters={"g": discounts})
+    assert er.certify(problem).degree == (degree, degree)

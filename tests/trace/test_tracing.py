@@ -209,3 +209,12 @@ def test_isclose_has_its_meaning_in_real_arithmetic(space):
 def test_a_debugging_print_changes_nothing(space):
     result = certify(lambda X, u: print(f"{u['ghost']:.2f}", u) or max(u[o] for o in X), space)
     assert (result.degree, len(result.assumptions)) == ((2, 2), 1)
+
+
+@pytest.mark.parametrize("key", ["generic", "distinct"])
+def test_a_wide_argmax_is_fair_once_ties_are_left_out(key):
+    def first_best(X, u):
+        return max(u, key=u.get) in X
+
+    problem = er.Problem(outcomes={"a": 3, "b": 9}, A=["a"], B=["b"], rule=first_best, space={key: True})
+    assert er.certify(problem, n=3).verdict == "proved"

@@ -124,6 +124,7 @@ class Comparison:
             around=lambda first, second: self.inside(*named(first, second)[::-1]),
             keeps=lambda outcome: not any(outcome in phi for phi in self.family),
             below=lambda first, second: self.below(*named(first, second)),
+            fewer=lambda first, second: self.known.fewer(*named(first, second)),
             reached=lambda first, second, side: self.reached(*named(first, second), side),
         )
         return self.problem.shape.change(before, after, setting)

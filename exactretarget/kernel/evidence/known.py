@@ -56,6 +56,10 @@ class Known:
         """At least the first set and at most the second, as multisets."""
         return self.some(part), self.some(whole)
 
+    def fewer(self, part: str, whole: str) -> bool:
+        """A list may be only a sample of the options, and so is not counted."""
+        return False
+
     def span(self, name: str) -> Span | None:
         if name == "rivals":
             return {x for x, _ in self.some("C")} - {x for x, _ in self.some("A")}, ()
@@ -133,6 +137,9 @@ class FromPolicies(Known):
         if self.mdp.discounts and not all(self._apart(x, y) for (x, _), (y, _) in itertools.combinations(some, 2)):
             return None
         return {(x, 0): 1 for x in every}, some
+
+    def fewer(self, part: str, whole: str) -> bool:
+        return (sets := self.counted(part, whole)) is not None and len(sets[0]) <= len(sets[1])
 
     def span(self, name: str) -> Span | None:
         mdp = self.mdp

@@ -10,7 +10,7 @@ from ...kernel.arithmetic import AT_A_POINT
 from ...kernel.group import Point
 from ...kernel.limits import OutOfWork, TooLarge
 from ...kernel.linear import Form
-from ...kernel.numbers import Number, ratio, simplest
+from ...kernel.numbers import Number, common_denominator, ratio, simplest
 from ...kernel.signs import EQ, GT, LT, sign
 from ...kernel.term import Term, Variable, argument, nodes_of, substitution
 from .simplex import Rows
@@ -86,6 +86,15 @@ class Landscape:
 
     def holds(self, point: Point) -> bool:
         return not self.distance(point) and meets(point, self.rows)
+
+    def untied(self, point: Point) -> Point | None:
+        """One that meets the rows, very near this one, with no two coordinates equal."""
+        unit = ratio(1, common_denominator(point) * 10 ** (2 + len(str(self.width))))
+        for _ in range(3):
+            steps = self._random.sample(range(self.width), self.width)
+            if self.holds(moved := tuple(simplest(x + unit * k) for x, k in zip(point, steps, strict=True))):
+                return moved
+        return None
 
     def through_logarithms(self, values: Mapping[Variable, Number]) -> Point:
         """The point at which the exponentials of single coordinates are near the values that a model gives them."""

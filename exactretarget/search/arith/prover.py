@@ -1,5 +1,6 @@
 """Building a proof by splits: divide R^d until each region is absurd or meets a goal."""
 
+import itertools
 from collections import Counter, defaultdict
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import suppress
@@ -9,18 +10,20 @@ from flint import fmpq
 
 from ...kernel.group import Point
 from ...kernel.limits import tick, within
-from ...kernel.linear import Form
+from ...kernel.linear import Form, form_of
 from ...kernel.numbers import common_denominator
 from ...kernel.proof import Done, Generic, Proof, Split, Step
 from ...kernel.reach import Leaves, Reach
 from ...kernel.region import Region
 from ...kernel.signs import ANY, EQ, GT, LT, SIGN_SETS
 from ...kernel.space import Space
+from ...kernel.term import as_term, nodes_of, variable
 from .points import signs_at
 from .solver import Open, Refutation, Solver
 
 NO_POINT = "a region that is not piecewise linear would spoil the bound, and was neither reached nor ruled out"
 _MAX_STEPS = 300_000
+_TIED = 64
 _WITNESSES, _NUDGE = 24, fmpq(1, 4096)
 Rough = list[float]
 _CUT_OFF = {LT: "<|=>", GT: "<=|>", LT | EQ: "<=|>", GT | EQ: "<|=>"}  # the split that isolates these signs
@@ -181,10 +184,22 @@ class Prover:
         self._split(region, *max(scores, key=scores.__getitem__))
         return []
 
+    def _ties(self) -> Iterator[Form]:
+        """Where a maximum has two candidates, or one that equals what it is compared with."""
+        forms = [image for images in self.reach.images.values() for image, _ in images] if self.space.generic else []
+        candidates = {
+            x for node in nodes_of(form.value for form in forms) if node.kind == "max" for x in node.arguments
+        }
+        rivals = {
+            as_term(variable(v)) for form in forms if not form.linear for v, _ in form.terms if isinstance(v, int)
+        }
+        pairs = itertools.combinations(sorted(candidates | rivals), 2) if len(candidates | rivals) <= _TIED else ()
+        return (form for form, _ in (form_of(x - y) for x, y in pairs) if form.terms)
+
     def prove(self, start: Region, obligation: Obligation) -> Generator[None, None, Proof]:
         """It pauses after each region, so that other methods get their turn."""
         self.pending.append(whole := _Open(dict(start), dict(start)))
-        for form in start:
+        for form in dict.fromkeys([*start, *self._ties()]):
             self._leave_out(whole, form)
         while self.pending:
             within(len(self.steps), self.max_steps, "the number of steps in a proof")

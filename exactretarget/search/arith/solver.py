@@ -24,6 +24,7 @@ from .simplex import Rows, Simplex, Solution
 
 _ROUNDS = 120  # of the simplex, for a region that is not piecewise linear
 _MOVES = 400
+_FEW_ZEROS, _DEPTH = 30, 150  # of forms that may not be 0, to split on at once; of splits inside each other
 _WORK = 400_000  # likewise, in pivots times their size
 _form_of = lru_cache(maxsize=200_000)(form_of)
 
@@ -149,6 +150,12 @@ def _breaks(model: Model, lemma: _Lemma) -> bool:
     return not (model.has(lemma.form.value) and sign(model(lemma.form.value)) & lemma.signs)
 
 
+def _likeliest_tie(zero: Iterable[Form], rows: Rows) -> Form:
+    """The one that the equations most plainly speak of."""
+    equated = {v for form, signs in rows.items() if signs == EQ for v, _ in form.terms}
+    return min(zero, key=lambda form: sum(v not in equated for v, _ in form.terms))
+
+
 class Solver:
     def __init__(self, width: int) -> None:
         self.width, self.simplex = width, Simplex(width)
@@ -161,7 +168,10 @@ class Solver:
                 return _absurd(found)
             if not any(signs == LT | GT and found.sign(form) == EQ for form, signs in rows.items()):
                 return Open(found, partial(self._corner, found, rows))
+        if sum(signs == LT | GT for signs in rows.values()) > _FEW_ZEROS and (point := self._inner(known, rows)):
+            return Open(None, point)
         self._landscape, self._thorough, self._rounds = Landscape(rows, self.width), thorough, 0
+        self._depth = 0
         self._given = list(known)
         case = _Case(known, {})
         for form, signs in rows.items():
@@ -176,6 +186,13 @@ class Solver:
             if isinstance(limit, OutOfWork) or self._piecewise:
                 raise
             return Open()
+
+    def _inner(self, known: Region, rows: Rows) -> Point | None:
+        """Many forms may not be 0, as under `distinct`. Off every boundary, a nudge sees to that."""
+        strict = {form: signs & ~EQ for form, signs in rows.items() if signs != LT | GT}
+        found = self.solve({**known, **strict}, strict) if all(strict.values()) else None
+        point = found.point if isinstance(found, Open) else None
+        return point and Landscape(rows, self.width).untied(point)
 
     def _corner(self, solution: Solution, rows: Rows) -> Point:
         return self.simplex.coordinates(solution.values(rows))
@@ -196,13 +213,15 @@ class Solver:
         solution = self.simplex.solve(case.rows)
         if not isinstance(solution, Solution):
             return _absurd(solution)
-        zero = (form for form, signs in case.rows.items() if signs == LT | GT and solution.sign(form) == EQ)
-        if form := next(zero, None):
-            return self._split(case, form, GT)
+        zero = [form for form, signs in case.rows.items() if signs == LT | GT and solution.sign(form) == EQ]
+        if 0 < len(zero) <= _FEW_ZEROS:
+            return self._split(case, zero[0], GT)
         model = Model({**dict.fromkeys(case.nodes, 0), **solution.values(case.rows)}, case.nodes)
         corner = self.simplex.coordinates(model.values)
         if (self._piecewise or self._thorough) and self._landscape.holds(corner):
             return Open(None, corner)
+        if zero and (point := self._landscape.untied(corner)):
+            return Open(None, point)
         if not self._piecewise and self._rounds > _ROUNDS:
             return Open()
         if sum([case.add(lemma) for lemma in self._ready(case, model, self._general(case, model))]):
@@ -213,6 +232,8 @@ class Solver:
                 return Open(None, point)
         if loose := self._loose_maximum(case, model):
             return self._split(case, *loose) if isinstance(loose, tuple) else None
+        if zero:
+            return self._split(case, _likeliest_tie(zero, case.rows), GT) if self._depth < _DEPTH else Open()
         return Open(None, corner) if self._piecewise else self._refine(case, model) if self._thorough else Open()
 
     def _general(self, case: _Case, model: Model) -> Iterator[Axiom]:
@@ -270,7 +291,9 @@ class Solver:
             part = _Case(case.known, case.rows, case.nodes)
             part.narrow(form, signs)
             self._rounds += not part.empty
+            self._depth += 1
             found = _no_sign(form) if part.empty else self._solve(part)
+            self._depth -= 1
             if isinstance(found, Open):
                 if found.point or not self._thorough or self._rounds > _ROUNDS:
                     return found

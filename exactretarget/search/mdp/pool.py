@@ -189,6 +189,13 @@ class Pool:
         self._keep("C", witness, option)
         return option
 
+    def every_policy(self) -> Witnesses | None:
+        """If they are few. A rule that counts options may need them all, to show that they stay apart."""
+        names = ("A", "B", "other") if self.mdp.compare != "destination" else ()
+        lists = [self.listed(part, name) for name in names for part in self.mdp.by_first_move(name)]
+        options = dict.fromkeys(x for some in lists for x in some or ())
+        return Witnesses(tuple(w for x in options for w in self.witnesses[x])) if lists and None not in lists else None
+
     def witnesses_for(self, family: Sequence[Permutation], rivals: bool) -> Witnesses | None:
         """What shows that B outdoes the images of A, and C those of the other options."""
         maps: dict[Embedding, None] = {}

@@ -115,8 +115,10 @@ class Swaps:
         ledger.remember(list(family) * (n is None))
         if not ledger.problem.unlisted and offer_family(ledger, family, wanted):
             return True
-        witnesses = self._shown(family)
-        return witnesses is not None and offer_family(ledger, family, wanted, witnesses, self.pool.better)
+        tried = (self._shown(family), self.pool.every_policy() if self.mdp.discounts and not self.rivals else None)
+        return any(
+            offer_family(ledger, family, wanted, witnesses, self.pool.better) for witnesses in tried if witnesses
+        )
 
     def _offer_most(self, candidates: Iterator[Permutation], together: bool) -> None:
         """Each dominates alone. `together` says that they are likely to do so as a family too."""
