@@ -71,14 +71,32 @@ def certify(
 @option("--problem", metavar="PROBLEM", help="It must be about this problem.")
 @option("--rule", metavar="NAME|FILE.py:FUNCTION", help="The problem's rule. A function must not have changed.")
 @flags.overrides
+@option("--lean", is_flag=True, help="Use the checker that is proved in Lean.")
 @flags.as_json
 def check(
-    certificates: Sequence[str], problem: str | None, rule: str | None, overrides: Sequence[str], as_json: bool
+    certificates: Sequence[str],
+    problem: str | None,
+    rule: str | None,
+    overrides: Sequence[str],
+    lean: bool,
+    as_json: bool,
 ) -> None:
     """Confirm certificates, without any search."""
-    batch = Batch(as_json)
+    batch, checker = Batch(as_json), None
+    if lean:
+        from .verified import LeanChecker
+
+        with batch.input():
+            if problem is not None or rule is not None or overrides:
+                raise InputError("--lean: Lean reads only the certificate. Check --problem and --rule without it.")
+            checker = LeanChecker(batch)
+        if checker is None:
+            raise batch.exit()
     for path in certificates:
         with batch.input(path):
+            if checker:
+                checker.check(path)
+                continue
             load = Loader(rule, overrides)
             if problem is None and (load.name or load.overrides):
                 flag = "--rule" if load.name else "--set"

@@ -3,7 +3,10 @@
 
 The meaning of a problem in certificate format 2 (docs/certificates.md), and the definitions of Turner and Tadepalli,
 *Parametrically Retargetable Decision-Makers Tend To Seek Power* (arXiv:2206.13477v2), whose numbers these are.
-It holds definitions only, and imports nothing. Start at "The bounds".
+It holds definitions only, and imports nothing. Start at "The bounds", which ends in `Problem.Satisfies`.
+
+Not yet stated: the features, optimal actions, compared starts and free discount of an MDP, and how a problem with
+free sizes is written out at one size. The checker leaves such a problem unconfirmed.
 -/
 
 set_option autoImplicit false
@@ -90,9 +93,12 @@ structure Perm (d : Nat) where
 /-- (φ·p)[φ(i)] = p[i], and φ·θ has at φ·p the mass that θ has at p. -/
 def Perm.act (φ : Perm d) (θ : Parameter K d) : Parameter K d := fun p => θ fun i => p (φ.to i)
 
-/-- `none` is all of S_d. Otherwise the members are the products of the generators, which include their inverses. -/
+def Perm.inv (φ : Perm d) : Perm d := ⟨φ.back, φ.to, fun i => (φ.inverse i).symm⟩
+
+/-- `none` is all of S_d. Otherwise the members are the products of the generators and their inverses. -/
 def InGroup (generators : Option (List (Perm d))) (φ : Perm d) : Prop :=
-  ∀ gs ∈ generators, ∃ word : List (Perm d), (∀ g ∈ word, g ∈ gs) ∧ ∀ i, φ.to i = word.foldl (fun j g => g.to j) i
+  ∀ gs ∈ generators, ∃ word : List (Perm d),
+    (∀ g ∈ word, g ∈ gs ∨ g.inv ∈ gs) ∧ ∀ i, φ.to i = word.foldl (fun j g => g.to j) i
 
 /-! ## Spaces -/
 
@@ -379,6 +385,46 @@ def DegreeAtMost (n : Nat) : Prop := ¬all.Retargetable (n + 1)
 def TendencyAtMost (n : Rat) : Prop := ∀ m, n < m → ¬all.Tendency m
 
 end Settings
+
+/-- One thing that a certificate states. -/
+inductive Bound
+  | degreeAtLeast (n : Nat) | tendencyAtLeast (n : Rat) | neverA
+  | degreeAtMost (n : Nat) | tendencyAtMost (n : Rat)
+  | simple | notSimple
+
+def Bound.Holds (all : Settings K d) : Bound → Prop
+  | .degreeAtLeast n => all.Retargetable n
+  | .tendencyAtLeast n => all.Tendency n
+  | .neverA => all.NeverA
+  | .degreeAtMost n => all.DegreeAtMost n
+  | .tendencyAtMost n => all.TendencyAtMost n
+  | .simple => all.Simple
+  | .notSimple => ¬all.Simple
+
+/-- Whether it has an exp, a log, or a power whose exponent is not a written integer. -/
+def Score.usesExp : Score d → Bool
+  | .number _ | .outcome _ | .utility _ | .mark _ => false
+  | .exp _ | .log _ => true
+  | .pow x (.number q) => x.usesExp || q.den != 1
+  | .pow _ _ => true
+  | .add x y | .sub x y | .mul x y | .div x y | .max x y | .min x y | .compare _ x y => x.usesExp || y.usesExp
+  | .ite x y z => x.usesExp || y.usesExp || z.usesExp
+  | .sum _ x | .greatest _ x | .least _ x => x.usesExp
+
+def Tree.usesExp : Tree d → Bool
+  | .leaf _ => false
+  | .question _ term yes no => term.usesExp || yes.usesExp || no.usesExp
+
+def Rule.usesExp : Rule d f → Bool
+  | .score a b => a.usesExp || b.usesExp
+  | .tree seen => seen.usesExp
+  | _ => false
+
+/-- The bound holds over every ordered field, whatever a function does where it was not run. -/
+def Problem.Satisfies (P : Problem d f) (bound : Bound) : Prop :=
+  (∃ C, P.Options C) ∧
+  ∀ (K : Type) [OrderedField K] [Exp K], (P.rule.usesExp → ExpLaws K) →
+    ∀ C unseen, P.Options C → bound.Holds (P.settings K C unseen)
 
 /-! ## Almost every θ -/
 

@@ -154,7 +154,7 @@ def test_names_stay_in_line_comments():
 
 def test_the_package_ships_the_one_theory():
     files = {path.stem: path.read_text("utf-8") for path in (ROOT / "proofs" / "lean").glob("*.lean")}
-    assert files == {name: lean_theory.source(name) for name in (*lean_theory.FILES, "Spec")}
+    assert files == {name: lean_theory.source(name) for name in (*lean_theory.FILES, "Spec", "Checker", "Main")}
 
 
 @pytest.mark.parametrize("name", ["3.4", "3.6", "A.13", "B.9"])

@@ -1,18 +1,19 @@
-"""The Lean theory that the package ships. The folder exports/theory is a link to proofs/lean."""
+"""The Lean theory that the package ships. A wheel holds proofs/lean as exports/theory."""
 
 import re
 from collections.abc import Iterable
-from importlib import resources
+from pathlib import Path
 
-from ... import exports
+_EXPORTS = Path(__file__).resolve().parents[1]
+FOLDER = _EXPORTS / "theory" if (_EXPORTS / "theory").is_dir() else _EXPORTS.parents[1] / "proofs" / "lean"
 
-# What an export may hold. Each file imports only earlier ones. Spec ships beside them, and stands alone.
+# What an export may hold. Each file imports only earlier ones. Spec and the checker import none of them.
 FILES = ("Basic", "Problem", "Rules", "Copies", "Farkas", "Family", "Finite")
 _IMPORT = re.compile(r"^import (\w+)\n+", re.MULTILINE)
 
 
 def source(file: str) -> str:
-    return (resources.files(exports) / "theory" / f"{file}.lean").read_text("utf-8")
+    return (FOLDER / f"{file}.lean").read_text("utf-8")
 
 
 def joined(files: Iterable[str]) -> str:

@@ -1,0 +1,223 @@
+"""`check --lean`: the checker that is proved in Lean, against the stored certificates and the Python kernel."""
+
+import contextlib
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from exactretarget.api import verified
+from exactretarget.errors import InputError
+from exactretarget.exports.lean import build, theory
+from exactretarget.kernel.limits import Refused
+from tests.exports.tools import tool
+from tests.kernel.mutants import accepts, is_true, mutants, restated
+from tests.kernel.seeds import SEEDS
+from tests.stored.test_corpus import entries
+from tests.support import ROOT
+
+STORED = sorted([*ROOT.glob("proofs/**/*.cert.json"), *ROOT.glob("tests/stored/format-1/*.cert.json")])
+WHOLE = 77  # of those, as docs/trust.md says
+STRIDE = 11  # of the mutants, every so many are tried
+PITS = ROOT / "proofs" / "C.9-pits.cert.json"
+
+
+def with_lean(test):
+    return pytest.mark.slow(pytest.mark.tools(test))
+
+
+@pytest.fixture(scope="module")
+def program(tmp_path_factory):
+    """One build serves every test, in all of xdist's workers."""
+    tool("lean")
+    base = tmp_path_factory.getbasetemp()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CACHE_HOME", str((base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "cache"))
+        yield build.program(print)
+
+
+def answer(program, document):
+    return verified.confirm(program, json.dumps(document).encode())
+
+
+def test_the_sources_have_no_way_round_the_proof():
+    escapes = r"\b(sorry|axiom|native_decide|partial|unsafe|opaque|implemented_by|extern|csimp|skipKernelTC)\b"
+    for name, data in build.sources().items():
+        code = re.sub(r'/-.*?-/|"(?:[^"\\\n]|\\.)*"|--[^\n]*', "", data.decode(), flags=re.DOTALL)
+        assert not re.findall(escapes, code), name
+    assert not re.search(r"^(theorem|example|import)\b", theory.source("Spec"), re.MULTILINE)
+
+
+def test_without_lean_it_says_how_to_get_it(run, monkeypatch, tmp_path):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    done = run(f"check {PITS} {PITS} --lean --json")
+    assert done.status == 2 and "conda-forge lean4" in done.err and "conda-forge lean4" in done.json["error"]
+
+
+def test_a_problem_file_is_not_passed_over(run):
+    done = run(f"check {PITS} --lean --problem pacman.toml")
+    assert done.status == 2 and "reads only the certificate" in done.err
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the stand-in is a shell script")
+@pytest.mark.parametrize("script", ["exit 0", "exit 1", "kill -9 $$", """echo '{"status": "confirmed"}'; exit 1"""])
+def test_a_checker_that_stops_neither_confirms_nor_refuses(script, tmp_path):
+    (path := tmp_path / "checker").write_text(f"#!/bin/sh\n{script}\n")
+    path.chmod(0o755)
+    assert verified.confirm(path, PITS.read_bytes()).status == "unconfirmed"
+
+
+@with_lean
+def test_the_command_gives_each_status(program, run, folder):
+    done = run(f"check {PITS} --lean")
+    assert (done.status, done.err) == (0, "")
+    assert all(words in done.out for words in ("confirmed by Lean", "f(X)", "tendency <= 1", "the decoder"))
+    assert run(f"check {PITS} --lean --json").json["confirmed"] == ["degree <= 1", "tendency <= 1"]
+
+    document = json.loads(PITS.read_bytes())
+    document["evidence"][0]["count"][0] = "2"
+    (folder / "false.json").write_text(json.dumps(document))
+    done = run("check false.json --lean --json")
+    assert (done.status, done.json["status"], done.json["confirmed"]) == (1, "refused", [])
+    assert "orbit: the count is 3" in run("check false.json --lean").out
+
+    done = run(f"check {ROOT}/tests/stored/format-1/closed.cert.json --lean --json")
+    assert done.status == 3 and "tendency <= 2" in done.json["confirmed"]
+    assert {"closure: this kind of evidence is not covered", "simple"} <= set(done.json["unconfirmed"])
+
+    done = run(f"check {ROOT}/tests/stored/format-1/tabulated.cert.json --lean --json")
+    assert done.status == 0 and "migration" in done.json["trusted"][-1] and "function" in done.json["assumptions"][0]
+    assert run("check missing.json --lean").status == 2
+
+
+@with_lean
+def test_no_stored_certificate_is_refused(program):
+    found = {path.name: verified.confirm(program, path.read_bytes()) for path in STORED}
+    assert {name: x.reason for name, x in found.items() if x.status == "refused"} == {}
+    assert not any("everything" in part for x in found.values() for part in x.unconfirmed)
+    assert sum(x.status == "confirmed" for x in found.values()) >= WHOLE
+    assert f"{WHOLE} of the {len(STORED)}" in (ROOT / "docs" / "trust.md").read_text("utf-8")
+
+
+@with_lean
+def test_the_corpus_is_never_judged_wrongly(program):
+    seen = Counter()
+    for entry in [entry for entry in entries() if not entry["slow"]][::12]:
+        status = verified.confirm(program, entry["certificate"].encode()).status
+        assert status != ("refused" if entry["expect"] == "valid" else "confirmed"), entry["name"]
+        seen[status] += 1
+    assert min(seen["confirmed"], seen["refused"]) > 10
+
+
+@with_lean
+@pytest.mark.parametrize(
+    ("name", "named"),
+    [
+        ("features", "features"),
+        ("optimal, written", "optimal actions"),
+        ("starts", "compared starts"),
+        ("free discount", "a free discount"),
+        ("sizes, blocks", "free sizes"),
+        ("loops", "not listed"),
+    ],
+)
+def test_what_is_not_stated_is_named(program, name, named):
+    found = answer(program, restated(SEEDS[name]))
+    assert (found.status, found.confirmed) == ("unconfirmed", ()) and named in found.unconfirmed[0]
+
+
+@with_lean
+def test_damaged_text_is_refused(program):
+    data = json.dumps(json.loads(PITS.read_bytes())).encode()
+    damaged = [data[:end] for end in range(0, len(data), 7)] + [data + b"x", data + b"\0", b"[" * 100_000]
+    for title in (rb'"\ud800"', rb'"\x"', b'"\xff"', b'"\n"', b'"", "title": ""', b"NaN"):
+        damaged.append(re.sub(rb'(?<="title": )"[^"]*"', lambda _, title=title: title, data))
+    damaged += [data.replace(b'"version": 2', b'"version": ' + x) for x in (b"2.0", b"2e0", b"02", b'"2"', b"3")]
+    assert {verified.confirm(program, text).status for text in damaged} == {"refused"}
+    assert verified.confirm(program, b"\xef\xbb\xbf" + data).status == "confirmed"
+
+
+@with_lean
+def test_a_name_comes_back_as_it_is(program):
+    document, name = json.loads(PITS.read_bytes()), '"\\/\n\t↓😀'
+    document["problem"]["outcomes"][0] = name
+    for escaped in (True, False):
+        found = verified.confirm(program, json.dumps(document, ensure_ascii=escaped).encode())
+        assert found.problem[0][1].startswith(name)
+
+
+def versions(mutant):
+    """As it stands, and stating what the kernel makes of it."""
+    yield mutant
+    with contextlib.suppress(Refused, LookupError, TypeError, ValueError):
+        if (again := restated(mutant)) != mutant:
+            yield again
+
+
+@with_lean
+@pytest.mark.parametrize("name", SEEDS)
+def test_lean_and_the_kernel_agree_on_mutants(program, name):
+    """Lean may prove a true bound from evidence that the kernel refuses, since it needs no labels or policies."""
+    seed = restated(SEEDS[name])
+    first = answer(program, seed)
+    assert first.status != "refused", first.reason
+    if first.status != "confirmed":
+        return
+    seen = Counter()
+    for mutant in list(mutants(seed, 20))[::STRIDE]:
+        for document in versions(mutant):
+            found, accepted = answer(program, document), accepts(document)
+            assert not (found.status == "refused" and accepted), (found.reason, json.dumps(document))
+            if found.status == "confirmed" and not accepted:
+                assert is_true(document), json.dumps(document)
+            seen[found.status, accepted] += 1
+    assert seen["refused", False] > seen["confirmed", False]
+
+
+@pytest.fixture
+def stand_in(tmp_path, monkeypatch):
+    """The package with its real guard, round a one-line theorem."""
+    tool("lean")
+    (package := tmp_path / "package" / "Checker").mkdir(parents=True)
+    for name in ("lakefile.toml", "lake-manifest.json", "Checker.lean"):
+        shutil.copy(theory.FOLDER / name, package.parent)
+    (package.parent / "Spec.lean").touch()
+    (package.parent / "Main.lean").write_text("import Checker\ndef main : IO Unit := pure ()\n")
+    monkeypatch.setattr(theory, "FOLDER", package.parent)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+
+    def write(proof, before=""):
+        theorem = f"theorem ExactRetarget.Checker.check_sound (p : Prop) : p ∨ ¬p := {proof}"
+        (package / "Check.lean").write_text(f"{before}\n{theorem}\n", "utf-8")
+
+    return write
+
+
+@with_lean
+@pytest.mark.parametrize(
+    ("proof", "before", "named"), [("sorry", "", "sorryAx"), ("no.elim", "axiom no : False", "no")]
+)
+def test_the_guard_stops_the_build(stand_in, tmp_path, proof, before, named):
+    stand_in(proof, before)
+    with pytest.raises(InputError, match=rf"did not build.*depends on axioms: \[{named}\]"):
+        build.program(print)
+    assert [path.name for path in (tmp_path / "cache").rglob("*") if path.is_file()] == ["lock"]
+
+
+@with_lean
+def test_concurrent_runs_share_a_build_until_a_source_changes(stand_in):
+    stand_in("Classical.em p")
+    said = []
+    with ThreadPoolExecutor(3) as pool:
+        (built,) = set(pool.map(build.program, [said.append] * 3))
+    assert sum(line.startswith("Building") for line in said) == 1 and any("Built Main" in line for line in said)
+    assert subprocess.run([built], check=False).returncode == 0
+    stand_in("sorry")
+    with pytest.raises(InputError):
+        build.program(print)
