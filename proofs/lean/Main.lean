@@ -29,10 +29,10 @@ def main (arguments : List String) : IO UInt32 := do
   | .error (.refused why) => answer "refused" 1 [("reason", quoted why)]
   | .error (.unconfirmed what) => answer "unconfirmed" 3 [("unconfirmed", texts [what])]
   | .ok { certificate, confirmed, gaps } =>
-    let left := gaps ++ (certificate.stated.filter (· ∉ confirmed)).map Print.bound
+    let left := gaps ++ (certificate.stated.filter (· ∉ confirmed)).map (Print.bound certificate.toNamed)
     let fields := [
       ("problem", listed ((Print.problem certificate.toNamed).map fun (label, text) => texts [label, text])),
-      ("confirmed", texts (confirmed.map Print.bound)),
+      ("confirmed", texts (confirmed.map (Print.bound certificate.toNamed))),
       ("unconfirmed", texts left),
       ("assumptions", texts (Print.assumptions certificate.toNamed))]
     if left.isEmpty then answer "confirmed" 0 fields else answer "unconfirmed" 3 fields

@@ -3,10 +3,8 @@
 
 The meaning of a problem in certificate format 2 (docs/certificates.md), and the definitions of Turner and Tadepalli,
 *Parametrically Retargetable Decision-Makers Tend To Seek Power* (arXiv:2206.13477v2), whose numbers these are.
-It holds definitions only, and imports nothing. Start at "The bounds", which ends in `Problem.Satisfies`.
-
-Not yet stated: the features, optimal actions, compared starts and free discount of an MDP, and how a problem with
-free sizes is written out at one size. The checker leaves such a problem unconfirmed.
+It holds definitions only, and imports nothing. It ends in `Problem.Satisfies`. Only problems that have an MDP, blocks or
+a generic space need the sections that are marked "Only for".
 -/
 
 set_option autoImplicit false
@@ -218,49 +216,112 @@ def Bandit.chance (b : Bandit f) (X : Choice d → Bool) (C : List (Choice d)) (
     let ε : K := b.epsilon.elim embed v
     (1 - ε) * pull drawn + ε * mean explored pull
 
-/-! ## MDPs (Appendix D) -/
+/-! ## Only for MDPs (Appendix D) -/
 
-inductive Criterion | discounted (γ : Rat) | average | finalState (horizon : Nat)
+/-- A discount is a number, or a free parameter. -/
+inductive Criterion (f : Nat) | discounted (γ : Rat ⊕ Fin f) | average | finalState (horizon : Nat)
 
-/-- The options of policies that start with one of these actions, or that lie wholly in these states. -/
-inductive Selection (d : Nat) | firstAction (actions : List Nat) | destination (states : List (Fin d))
+/-- The policies that begin with one of these actions, that lie wholly in these states, or that begin in one of them. -/
+inductive Selection (n : Nat) | firstAction (actions : List Nat) | destination (states : List (Fin n)) | start (states : List (Fin n))
 
-structure Mdp (d : Nat) where
+structure Mdp (d f : Nat) where
+  n : Nat
+  /-- A state's reward is this times θ. -/
+  features : Fin n → Point Rat d
   /-- For each state, each action's distribution of successors. Where there is none, the episode ends. -/
-  actions : Fin d → List (Point Rat d)
-  start : Fin d
-  criterion : Criterion
-  A : Selection d
+  actions : Fin n → List (Point Rat n)
+  starts : List (Fin n)
+  criterion : Criterion f
+  A : Selection n
   /-- `none` is every option that is not in A. -/
-  B : Option (Selection d)
+  B : Option (Selection n)
+  /-- Θ holds only the θ at which each of these actions is optimal in its state. -/
+  optimal : List (Fin n × Nat)
 
 /-- The number of the action to take at each time, in each state. -/
-abbrev Policy (d : Nat) := Nat → Fin d → Nat
+abbrev Policy (n : Nat) := Nat → Fin n → Nat
+
+def unit (i : Fin d) : Point Rat d := fun j => if j = i then 1 else 0
+
+def Mdp.move (M : Mdp d f) (s : Fin M.n) (action : Nat) : Point Rat M.n := (M.actions s).getD action fun _ => 0
 
 /-- The distribution of the state at a step. -/
-def Mdp.state (M : Mdp d) (π : Policy d) : Nat → Point Rat d
-  | 0 => fun s => if s = M.start then 1 else 0
-  | t + 1 => fun next => total fun s => M.state π t s * (M.actions s).getD (π t s) (fun _ => 0) next
+def Mdp.state (M : Mdp d f) (start : Fin M.n) (π : Policy M.n) : Nat → Point Rat M.n
+  | 0 => unit start
+  | t + 1 => fun next => total fun s => M.state start π t s * M.move s (π t s) next
 
 def Tends (a : Nat → Rat) (limit : Rat) : Prop := ∀ ε > 0, ∃ N, ∀ n ≥ N, limit - ε < a n ∧ a n < limit + ε
 
-/-- The policy gives the option v: its visit vector, its recurrent state distribution (D.9), or its final state. -/
-def Mdp.Gives (M : Mdp d) (π : Policy d) (v : Point Rat d) : Prop :=
+/-- x is the policy's visit vector Σ γᵗ·e·Pᵗ, which is the one solution of x = e + γ·x·P; or its recurrent state
+distribution (D.9); or its final state. -/
+def Mdp.Visits (M : Mdp d f) (v : Point K f) (start : Fin M.n) (π : Policy M.n) (x : Point K M.n) : Prop :=
   (∀ t s, M.actions s = [] ∨ π t s < (M.actions s).length) ∧
   match M.criterion with
-  | .discounted γ => (∀ t, π t = π 0) ∧ ∀ s, Tends (fun n => ((List.range n).map fun t => γ ^ t * M.state π t s).sum) (v s)
-  | .average => (∀ t, π t = π 0) ∧ ∀ s, Tends (fun n => ((List.range n).map fun t => M.state π t s).sum / n) (v s)
-  | .finalState horizon => v = M.state π horizon
+  | .discounted γ => (∀ t, π t = π 0) ∧
+    ∀ next, x next = embed (unit start next) + γ.elim embed v * dot (fun s => M.move s (π 0 s) next) x
+  | .average => (∀ t, π t = π 0) ∧ ∃ y : Point Rat M.n, x = y.embed ∧
+    ∀ s, Tends (fun n => ((List.range n).map fun t => M.state start π t s).sum / n) (y s)
+  | .finalState horizon => x = (M.state start π horizon).embed
 
-def Mdp.Selects (M : Mdp d) (v : Point Rat d) : Selection d → Prop
-  | .firstAction actions => ∃ π, M.Gives π v ∧ π 0 M.start ∈ actions
-  | .destination states => (∃ s, v s ≠ 0) ∧ ∀ s, v s ≠ 0 → s ∈ states
+/-- The option that visits give. Where starts are compared under a discount, it is scaled as POWER is. -/
+def Mdp.option (M : Mdp d f) (v : Point K f) (start : Fin M.n) (x : Point K M.n) : Point K d := fun i =>
+  dot (M.features · i) <| match M.A, M.criterion with
+  | .start _, .discounted γ => fun s => (1 - γ.elim embed v) / γ.elim embed v * (x s - embed (unit start s))
+  | _, _ => x
+
+def Selection.Picks {n : Nat} (start : Fin n) (π : Policy n) (x : Point K n) : Selection n → Prop
+  | .firstAction actions => π 0 start ∈ actions
+  | .destination states => (∃ s, x s ≠ 0) ∧ ∀ s, x s ≠ 0 → s ∈ states
+  | .start states => start ∈ states
+
+/-- Some policy gives this option, and the selection picks it if there is one. -/
+def Mdp.Gives (M : Mdp d f) (v : Point K f) (selection : Option (Selection M.n)) (option : Point K d) : Prop :=
+  ∃ start ∈ M.starts, ∃ π x, M.Visits v start π x ∧ option = M.option v start x ∧ ∀ s ∈ selection, s.Picks start π x
+
+/-- An MDP's option. Under a free discount its coefficients need not be rational. -/
+structure Offer (K : Type) (d : Nat) where
+  vector : Point K d
+  (inA inB : Bool)
 
 /-- These are the MDP's options, each once, on their sides. -/
-def Mdp.Options (M : Mdp d) (C : List (Choice d)) : Prop :=
-  (C.map (·.vector)).Nodup ∧ (∀ v, v ∈ C.map (·.vector) ↔ ∃ π, M.Gives π v) ∧
-  ∀ o ∈ C, (o.inA ↔ M.Selects o.vector M.A) ∧
-    (o.inB ↔ match M.B with | some B => M.Selects o.vector B | none => ¬o.inA)
+def Mdp.Options (M : Mdp d f) (v : Point K f) (C : List (Offer K d)) : Prop :=
+  (C.map (·.vector)).Nodup ∧ (∀ x, x ∈ C.map (·.vector) ↔ M.Gives v none x) ∧
+  ∀ o ∈ C, (o.inA ↔ M.Gives v M.A o.vector) ∧ (o.inB ↔ if M.B.isSome then M.Gives v M.B o.vector else ¬o.inA)
+
+def inner (x θ : Point K d) : K := (List.ofFn fun i => x i * θ i).sum
+
+/-- From each listed state, a policy that takes the listed action is as good as any. -/
+def Mdp.Trained (M : Mdp d f) (v : Point K f) (θ : Point K d) : Prop :=
+  let worth (x : Point K M.n) := inner (fun i => dot (M.features · i) x) θ
+  ∀ entry ∈ M.optimal, ∃ π x, M.Visits v entry.1 π x ∧ π 0 entry.1 = entry.2 ∧ ∀ ρ y, M.Visits v entry.1 ρ y → worth y ≤ worth x
+
+/-- The same score, with something else in the place of each coordinate. -/
+def Score.subst {w : Nat} (g : Fin d → Score w) : Score d → Score w
+  | .outcome i => g i
+  | .number q => .number q | .utility k => .utility k | .mark k => .mark k
+  | .add x y => .add (x.subst g) (y.subst g) | .sub x y => .sub (x.subst g) (y.subst g)
+  | .mul x y => .mul (x.subst g) (y.subst g) | .div x y => .div (x.subst g) (y.subst g)
+  | .max x y => .max (x.subst g) (y.subst g) | .min x y => .min (x.subst g) (y.subst g)
+  | .pow x y => .pow (x.subst g) (y.subst g) | .compare s x y => .compare s (x.subst g) (y.subst g)
+  | .exp x => .exp (x.subst g) | .log x => .log (x.subst g) | .ite x y z => .ite (x.subst g) (y.subst g) (z.subst g)
+  | .sum s x => .sum s (x.subst g) | .greatest s x => .greatest s (x.subst g) | .least s x => .least s (x.subst g)
+
+/-- f(X|θ) among an MDP's options: each is a plain option, of weight 1 and mark 0, on an outcome that pays its utility. -/
+def Score.among (s : Score (d + f)) (side : SetName) (C : List (Offer K d)) (v : Point K f) (θ : Point K d) : K :=
+  let plain := (List.finRange C.length).map fun k => Choice.mk (unit k) C[k].inA C[k].inB 1 0
+  (s.subst (.outcome <| ·.natAdd C.length)).value (members [] plain side) plain (fun k => inner C[k].vector θ) (θ.extend v) []
+
+/-! ## Only for blocks, whose sizes are too large to write out or are free -/
+
+/-- A sum of terms, each a coefficient times the free parameters with these numbers. -/
+abbrev Polynomial := List (Int × List Nat)
+
+def Polynomial.value (w : Nat → Int) (p : Polynomial) : Int := (p.map fun term => (term.2.map w).foldr (· * ·) term.1).sum
+
+/-- Each written outcome stands for `size` outcomes, and each of those has its own copy of the `units`. -/
+structure Blocks (d : Nat) where
+  size : Fin d → Polynomial
+  units : Fin d → List (Choice 1)
 
 /-! ## Rules and problems -/
 
@@ -307,12 +368,9 @@ structure Problem (d f : Nat) where
   rule : Rule d f
   space : Space d f
   generators : Option (List (Perm d))
-  mdp : Option (Mdp d)
-
-/-- C is the problem's options. Where an MDP's are not listed, each has weight 1 and mark 0. -/
-def Problem.Options (P : Problem d f) (C : List (Choice d)) : Prop :=
-  (∀ M ∈ P.mdp, M.Options C) ∧
-  if P.mdp.isSome ∧ P.options = [] then ∀ o ∈ C, o.weight = 1 ∧ o.mark = 0 else C = P.options
+  mdp : Option (Mdp d f)
+  blocks : Option (Blocks d) := none
+  generic : Bool := false
 
 /-! ## The paper's definitions -/
 
@@ -357,8 +415,7 @@ end Setting
 /-- A set of settings: one for each value of the free parameters. -/
 abbrev Settings (K : Type) (d : Nat) := Setting K d → Prop
 
-/-- A certificate's claim is that some C satisfies `P.Options`, and that its bounds hold here for each such C and
-for every `unseen`, which gives the winner wherever a function was not run. -/
+/-- With the options C. `unseen` gives the winner wherever a function was not run. -/
 def Problem.settings (P : Problem d f) (K : Type) [OrderedField K] [Exp K] (C : List (Choice d))
     (unseen : Point K f → Parameter K d → Winner) : Settings K d := fun S =>
   ∃ v : Point K f, (∀ k, (P.ranges k).Holds fun _ => v k) ∧ S = {
@@ -391,6 +448,8 @@ inductive Bound
   | degreeAtLeast (n : Nat) | tendencyAtLeast (n : Rat) | neverA
   | degreeAtMost (n : Nat) | tendencyAtMost (n : Rat)
   | simple | notSimple
+  /-- Only for blocks: whether the degree, or else the tendency, is at least this quotient at every size. -/
+  | growing (degree holds : Bool) (above below : Polynomial)
 
 def Bound.Holds (all : Settings K d) : Bound → Prop
   | .degreeAtLeast n => all.Retargetable n
@@ -400,6 +459,7 @@ def Bound.Holds (all : Settings K d) : Bound → Prop
   | .tendencyAtMost n => all.TendencyAtMost n
   | .simple => all.Simple
   | .notSimple => ¬all.Simple
+  | .growing .. => False
 
 /-- Whether it has an exp, a log, or a power whose exponent is not a written integer. -/
 def Score.usesExp : Score d → Bool
@@ -420,13 +480,23 @@ def Rule.usesExp : Rule d f → Bool
   | .tree seen => seen.usesExp
   | _ => false
 
-/-- The bound holds over every ordered field, whatever a function does where it was not run. -/
-def Problem.Satisfies (P : Problem d f) (bound : Bound) : Prop :=
-  (∃ C, P.Options C) ∧
-  ∀ (K : Type) [OrderedField K] [Exp K], (P.rule.usesExp → ExpLaws K) →
-    ∀ C unseen, P.Options C → bound.Holds (P.settings K C unseen)
+/-! ## Only for MDPs: the settings -/
 
-/-! ## Almost every θ -/
+/-- Where no option is listed, the rule is a score, and chooses among the MDP's options at these values. -/
+def Problem.mdpSettings (P : Problem d f) (M : Mdp d f) (unseen : Point K f → Parameter K d → Winner) : Settings K d := fun S =>
+  ∃ v C, (∀ k, (P.ranges k).Holds fun _ => v k) ∧ M.Options v C ∧ S = {
+    G := InGroup P.generators
+    Θ := fun θ => P.space.Holds (InGroup P.generators) v θ ∧ ∀ p, θ p ≠ 0 → M.Trained v p
+    Wins := fun w θ => match P.options, P.rule with
+      | [], .score a b => Favours (a.among .A C v) (b.among .B C v) θ w
+      | _, _ => P.rule.Wins P.options v θ w ∨ ((∀ w', ¬P.rule.Wins P.options v θ w') ∧ w = unseen v θ) }
+
+/-- The MDP has a list of options at each value, so none is passed over. If the problem lists any, it is that list. -/
+def Problem.Derived (P : Problem d f) (M : Mdp d f) (K : Type) [OrderedField K] : Prop :=
+  ∀ v : Point K f, (∀ k, (P.ranges k).Holds fun _ => v k) →
+    ∃ C, M.Options v C ∧ (P.options ≠ [] → C = P.options.map fun o => ⟨o.vector.embed, o.inA, o.inB⟩)
+
+/-! ## Only for a generic space: almost every θ -/
 
 /-- The points with x·θ = c. It is never the whole space. -/
 structure Hyperplane (K : Type) [OrderedField K] (d : Nat) where
@@ -438,38 +508,61 @@ structure Hyperplane (K : Type) [OrderedField K] (d : Nat) where
 def Setting.without (S : Setting K d) (planes : List (Hyperplane K d)) : Setting K d :=
   { S with Θ := fun θ => S.Θ θ ∧ ∀ (φ : Perm d) p, φ.act θ p ≠ 0 → ∀ h ∈ planes, dot h.x p ≠ h.c }
 
-/-- For the kind `generic`, whose candidates are `reals`: a claim such as `(·.Tendency n)` holds once finitely many
-hyperplanes are left out at each value of the free parameters. An upper bound says that this is false. -/
+/-- The claim holds once finitely many hyperplanes are left out, at each value of the free parameters. -/
 def Settings.Generically (all : Settings K d) (claim : Settings K d → Prop) : Prop :=
   ∃ planes : Setting K d → List (Hyperplane K d), claim fun T => ∃ S, all S ∧ T = S.without (planes S)
 
-/-! ## Free sizes -/
+def Bound.HoldsGenerically (all : Settings K d) : Bound → Prop
+  | .degreeAtMost n => ¬all.Generically (·.Retargetable (n + 1))
+  | .tendencyAtMost n => ∀ m, n < m → ¬all.Generically (·.Tendency m)
+  | .notSimple => ¬all.Generically (·.Simple)
+  | lower => all.Generically lower.Holds
 
-/-- In s parameters. -/
-inductive Polynomial (s : Nat)
-  | number (k : Int)
-  | parameter (i : Fin s)
-  | add (p q : Polynomial s) | sub (p q : Polynomial s) | mul (p q : Polynomial s)
+/-! ## Only for blocks: each size -/
 
-def Polynomial.value {s : Nat} (v : Fin s → Int) : Polynomial s → Int
-  | .number k => k
-  | .parameter i => v i
-  | .add p q => p.value v + q.value v
-  | .sub p q => p.value v - q.value v
-  | .mul p q => p.value v * q.value v
+/-- For each outcome, the written one that stands for it, where the sizes' parameters have the values w. -/
+def Blocks.origin (B : Blocks d) (w : Nat → Int) : List (Fin d) :=
+  (List.finRange d).flatMap fun i => List.replicate ((B.size i).value w).toNat i
 
-/-- A problem with s whole parameters and f other free ones. `written v` is the problem with the values v in their
-place, and with each block written out at its size. -/
-structure Sized (s f : Nat) where
-  ranges : Fin s → Condition 1
-  blocks : List (Polynomial s)
-  written : (v : Fin s → Int) → Problem (blocks.map fun size => (size.value v).toNat).sum f
+def Condition.comap {w : Nat} (g : Fin w → Fin d) : Condition d → Condition w
+  | .sign s x c => .sign s (x ∘ g) c
+  | .always => .always | .never => .never
+  | .and p q => .and (p.comap g) (q.comap g) | .or p q => .or (p.comap g) (q.comap g)
 
-/-- A claim holds if it holds at each size, where it may read v for its n. An upper bound says that this is false. -/
-def Sized.AtEverySize {s : Nat} (P : Sized s f) (K : Type) [OrderedField K] [Exp K]
-    (claim : (Fin s → Int) → (d : Nat) → Settings K d → Prop) : Prop :=
-  ∀ v, (∀ k, (P.ranges k).Holds fun _ => (embed (v k) : K)) →
-    claim v _ ((P.written v).settings K (P.written v).options fun _ _ => .tie)
+/-- The problem with each block written out. A score, a form or an option mentions only blocks of size 1. -/
+def Problem.writtenOut (P : Problem d f) (B : Blocks d) (w : Nat → Int) : Problem (B.origin w).length f :=
+  let origin := (B.origin w).get
+  let coordinate (k : Fin (_ + f)) : Fin (d + f) := k.addCases (origin · |>.castAdd f) (·.natAdd d)
+  let named (i : Fin (d + f)) := ((List.finRange _).find? (coordinate · = i)).elim (.number 0) Score.outcome
+  { ranges := fun k =>
+      if ∃ i, ∃ term ∈ B.size i, k.val ∈ term.2 then .and (P.ranges k) (.sign ⟨false, true, false⟩ (fun _ => 1) (-w k))
+      else P.ranges k
+    options := P.options.map (fun o => ⟨o.vector ∘ origin, o.inA, o.inB, o.weight, o.mark⟩) ++
+      (List.finRange _).flatMap fun k => (B.units (origin k)).map fun o => ⟨(o.vector 0 * unit k ·), o.inA, o.inB, o.weight, o.mark⟩
+    rule := match P.rule with | .score a b => .score (a.subst named) (b.subst named) | .bandit b => .bandit b | _ => .listed []
+    space := ⟨match P.space.candidates with | .grid values => .grid values | _ => .reals,
+      P.space.each, P.space.where.comap coordinate, P.space.distinct⟩
+    generators := none
+    mdp := none }
+
+/-- Values w that are out of range have no setting. -/
+def Bound.HoldsAtSizes {d : (Nat → Int) → Nat} (all : ∀ w, Settings K (d w)) : Bound → Prop
+  | .growing degree holds r s =>
+    holds ↔ ∀ w, if degree then (all w).Retargetable (r.value w).toNat else (all w).Tendency ((r.value w : Rat) / s.value w)
+  | upper@(.degreeAtMost _) | upper@(.tendencyAtMost _) | upper@(.notSimple) => ∃ w, upper.Holds (all w)
+  | lower => ∀ w, lower.Holds (all w)
+
+/-! ## What a certificate claims -/
+
+/-- The bound holds over every ordered field, whatever a function does where it was not run. -/
+def Problem.Satisfies (P : Problem d f) (bound : Bound) : Prop :=
+  ∀ (K : Type) [OrderedField K] [Exp K], (P.rule.usesExp → ExpLaws K) → ∀ unseen,
+    let holds (all : Settings K d) := if P.generic then bound.HoldsGenerically all else bound.Holds all
+    match P.mdp, P.blocks with
+    | none, none => holds (P.settings K P.options unseen)
+    | some M, _ => P.Derived M K ∧ holds (P.mdpSettings M unseen)
+    | none, some B =>
+      bound.HoldsAtSizes fun w => (P.writtenOut B w).settings K (P.writtenOut B w).options fun _ _ => .tie
 
 end
 

@@ -116,23 +116,6 @@ def test_the_corpus_is_never_judged_wrongly(program):
 
 
 @with_lean
-@pytest.mark.parametrize(
-    ("name", "named"),
-    [
-        ("features", "features"),
-        ("optimal, written", "optimal actions"),
-        ("starts", "compared starts"),
-        ("free discount", "a free discount"),
-        ("sizes, blocks", "free sizes"),
-        ("loops", "not listed"),
-    ],
-)
-def test_what_is_not_stated_is_named(program, name, named):
-    found = answer(program, restated(SEEDS[name]))
-    assert (found.status, found.confirmed) == ("unconfirmed", ()) and named in found.unconfirmed[0]
-
-
-@with_lean
 def test_damaged_text_is_refused(program):
     data = json.dumps(json.loads(PITS.read_bytes())).encode()
     damaged = [data[:end] for end in range(0, len(data), 7)] + [data + b"x", data + b"\0", b"[" * 100_000]

@@ -1,7 +1,5 @@
-import Checker.Decode
-import Checker.Inhabitant
-import Checker.Kinds
 import Checker.Mdp
+import Checker.Method
 
 /-! # The checker, and the one theorem about it -/
 
@@ -11,21 +9,37 @@ open Spec
 
 variable {d f : Nat} {P : Problem d f}
 
-/-- The bounds that these checks gave, and all that follow from them. -/
-def established (results : List (Result (List Bound))) : List Bound :=
-  results.flatMap fun result => (result.toOption.getD []).flatMap consequences
+def method (P : Problem d f) : Result Method :=
+  match P.mdp, P.blocks, P.generic with
+  | none, none, false => .ok (plain P)
+  | some M, _, false => do
+    let γ ← Markov.listed P M
+    let conditions ← Markov.need (M.optimal.mapM (Markov.optimality M γ)) "an optimal action has too many policies to try"
+    .ok (plain (Markov.narrowed P conditions))
+  | none, some _, _ => leave "blocks that are not written out are not covered"
+  | _, _, true => leave "bounds about almost every θ are not covered"
 
-theorem established_shown {pieces : List (Evidence P)} {bound} (h : bound ∈ established (pieces.map Evidence.check)) :
-    Shown P bound := by
-  obtain ⟨_, listed, follows⟩ := List.mem_flatMap.1 h
-  obtain ⟨e, _, rfl⟩ := List.mem_map.1 listed
-  obtain ⟨found, given, follows⟩ := List.mem_flatMap.1 follows
-  cases result : e.check <;> simp [result, Except.toOption] at given
-  exact consequences_shown (e.sound _ result found given) follows
+theorem method_sound {m} (h : method P = .ok m) : m.Gives P.Satisfies := by
+  unfold method at h
+  split at h
+  · cases h; exact (plain_sound P).mono fun _ shown => shown.satisfies ‹_› ‹_› ‹_›
+  · rename_i mdp exact
+    simp only [bind_ok, Markov.need_ok] at h
+    obtain ⟨γ, listed, conditions, written, h⟩ := h
+    cases h
+    refine (plain_sound _).mono fun _ shown K _ _ laws unseen => ?_
+    simp only [mdp, exact, Markov.listed_settings listed written]
+    exact ⟨Markov.listed_derived listed, shown K laws unseen⟩
+  all_goals cases h
+
+def established (results : List (Result (List Bound))) : List Bound := results.flatMap (·.toOption.getD [])
+
+/-- Bounds that go with the verdict, and are not the format's four. -/
+def isVerdict (bound : Bound) : Bool := bound matches .simple | .notSimple | .growing ..
 
 /-- The format asks that the stated bounds be the best that the evidence gives. -/
 def noWeaker (stated : List Bound) (found : Bound) : Bool :=
-  found ∈ [.degreeAtLeast 0, .tendencyAtLeast 0, .simple, .notSimple] || stated.any fun bound =>
+  found ∈ [.degreeAtLeast 0, .tendencyAtLeast 0] || isVerdict found || stated.any fun bound =>
     match bound, found with
     | .neverA, .neverA | .neverA, .degreeAtLeast _ | .neverA, .tendencyAtLeast _ => true
     | .degreeAtLeast m, .degreeAtLeast n | .degreeAtMost n, .degreeAtMost m => n ≤ m
@@ -33,17 +47,17 @@ def noWeaker (stated : List Bound) (found : Bound) : Bool :=
     | _, _ => false
 
 /-- The parts that were not checked; or a refusal. -/
-def gaps (c : Certificate) (results : List (Result (List Bound))) : Result (List String) := do
-  let inhabitant := (inhabited c.problem (!results.isEmpty) c.inhabitant).map fun _ => []
-  let parts := ("inhabitant", inhabitant) :: (c.evidence.map (·.name)).zip results
+def gaps (c : Certificate) (m : Method) (results : List (Result (List Bound))) : Result (List String) := do
+  let inhabitant := at_ "inhabitant" <|
+    if c.inhabitant.isNull then expect results.isEmpty "evidence needs an inhabitant" else m.inhabitant c.inhabitant
+  let parts := ("inhabitant", inhabitant.map fun _ => []) :: (c.evidence.map kindOf).zip results
   let left ← parts.filterMapM fun
     | (_, .ok _) => .ok none
     | (name, .error (.unconfirmed what)) => .ok (some s!"{name}: {what}")
-    | (name, .error (.refused why)) => refuse s!"{name}: {why}"
+    | (_, .error (.refused why)) => refuse why
   let found := established results
   expect (found.all (noWeaker c.stated)) "the evidence gives better bounds than the stated ones"
-  expect (!left.isEmpty || c.stated.all fun bound => bound ∈ found || bound ∈ [.simple, .notSimple])
-    "the evidence does not give the stated bounds"
+  expect (!left.isEmpty || c.stated.all fun bound => bound ∈ found || isVerdict bound) "the evidence does not give the stated bounds"
   return left
 
 structure Report where
@@ -54,26 +68,21 @@ structure Report where
 
 def check (bytes : ByteArray) : Result Report := do
   let c ← Decode.certificate bytes
-  Markov.options c.problem
-  let results := c.evidence.map Evidence.check
-  let left ← gaps c results
-  let found := established results
-  .ok ⟨c, c.stated.filter fun bound =>
-    bound ∈ found || bound = .simple && .neverA ∈ found && Closed.check c.problem, left⟩
+  let m ← method c.problem
+  let results := c.evidence.map m.piece
+  let left ← gaps c m results
+  .ok ⟨c, c.stated.filter (· ∈ established results), left⟩
 
 /-- **Soundness.** Each bound that the checker confirms holds of the problem that it read, in the sense of Spec.lean. -/
 theorem check_sound {bytes : ByteArray} {report : Report} (h : check bytes = .ok report) :
     ∀ bound ∈ report.confirmed, report.certificate.problem.Satisfies bound := by
   simp only [check, bind_ok] at h
-  obtain ⟨c, _, _, derived, _, _, h⟩ := h
+  obtain ⟨c, _, m, chosen, _, _, h⟩ := h
   cases h
   intro bound confirmed
-  have shown : Shown c.problem bound := by
-    simp only [List.mem_filter, Bool.or_eq_true, Bool.and_eq_true, decide_eq_true_eq] at confirmed
-    rcases confirmed.2 with found | ⟨⟨rfl, never⟩, closed⟩
-    · exact established_shown found
-    · exact Closed.simple_of_never closed (established_shown never)
-  have options := Markov.options_sound derived
-  exact ⟨⟨_, (options _).2 rfl⟩, fun K _ _ laws C unseen hC => (options C).1 hC ▸ shown K laws unseen⟩
+  obtain ⟨_, listed, given⟩ := List.mem_flatMap.1 (of_decide_eq_true (List.mem_filter.1 confirmed).2)
+  obtain ⟨j, -, rfl⟩ := List.mem_map.1 listed
+  cases result : m.piece j <;> simp [result, Except.toOption] at given
+  exact method_sound chosen j _ result bound given
 
 end ExactRetarget.Checker

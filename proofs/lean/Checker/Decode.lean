@@ -9,8 +9,9 @@ open Spec
 structure Certificate extends Decode.Named where
   /-- A lower bound of 0 and an upper bound of `inf` state nothing. -/
   stated : List Bound
-  inhabitant : Option (Spot d × Spot f)
-  evidence : List (Evidence problem)
+  /-- How these are read depends on the kind of problem. -/
+  inhabitant : Json
+  evidence : List Json
 
 namespace Decode
 
@@ -131,24 +132,32 @@ def less : Option Rat → Option Rat → Bool
   | x, y => x.isSome && y.isNone
 
 /-- The bounds, once the verdict is seen to be the one that they give. -/
-def stated (j : Json) : Result (List Bound) := do
+def stated (named : Named) (j : Json) : Result (List Bound) := do
   let degree ← at_ "degree" (ends (Json.atLeast 0) (j.get "degree"))
   let tendency ← at_ "tendency" (ends Json.number (j.get "tendency"))
   expect (degree.1.isNone == tendency.1.isNone) "only one lower bound is inf"
   let claim ← at_ "claim" ((j.get "claim").word ["retargetable", "simple", "tendency"])
   let verdict ← at_ "verdict" ((j.get "verdict").word ["proved", "refuted", "undecided"])
-  let n ← at_ "n" ((j.get "n").extended Json.number)
-  expect (n.all fun n => 0 < n && (claim = "tendency" || n.den = 1)) "n must be positive, and whole for the degree"
-  let (lower, upper) := if claim = "tendency" then tendency else (degree.1.map Nat.cast, degree.2.map Nat.cast)
-  let follows := if !less lower n then "proved" else if less upper n then "refuted" else "undecided"
-  expect (if claim = "simple" then n == some 1 && (follows != "refuted" || verdict = follows) else verdict = follows)
-    "the verdict does not follow from the bounds and n"
+  let growing ← if j.get "n" matches .list _ then do
+      expect (!named.stretches.isEmpty && claim != "simple") "only free sizes allow a polynomial n"
+      let read := polynomial (named.stretches.map (·.length)).sum named.f 200
+      let (r, s) ← at_ "n" ((j.get "n").pair read read)
+      expect (claim = "tendency" || s = Sizes.number 1) "n must be whole for the degree"
+      pure (if verdict = "undecided" then [] else [Bound.growing (claim != "tendency") (verdict = "proved") r s])
+    else do
+      let n ← at_ "n" ((j.get "n").extended Json.number)
+      expect (n.all fun n => 0 < n && (claim = "tendency" || n.den = 1)) "n must be positive, and whole for the degree"
+      let (lower, upper) := if claim = "tendency" then tendency else (degree.1.map Nat.cast, degree.2.map Nat.cast)
+      let follows := if !less lower n then "proved" else if less upper n then "refuted" else "undecided"
+      expect (if claim = "simple" then n == some 1 && (follows != "refuted" || verdict = follows) else verdict = follows)
+        "the verdict does not follow from the bounds and n"
+      pure []
   let bounds := [degree.1.elim .neverA .degreeAtLeast] ++ (tendency.1.map .tendencyAtLeast).toList ++
     (degree.2.map .degreeAtMost).toList ++ (tendency.2.map .tendencyAtMost).toList ++
     match claim, verdict with
     | "simple", "proved" => [Bound.simple]
     | "simple", "refuted" => [.notSimple]
-    | _, _ => []
+    | _, _ => growing
   return bounds.filter (· ∉ [.degreeAtLeast 0, .tendencyAtLeast 0])
 
 def certificate (bytes : ByteArray) : Result Certificate := do
@@ -161,10 +170,7 @@ def certificate (bytes : ByteArray) : Result Certificate := do
   let named ← at_ "problem" (problem (j.get "problem"))
   let pieces ← (j.get "evidence").items
   expect (pieces.length ≤ 16) "there are too many pieces of evidence"
-  return { named with
-    stated := ← stated j
-    inhabitant := ← at_ "inhabitant" ((j.get "inhabitant").optional (located named.d named.f))
-    evidence := ← pieces.mapM (evidence named.problem) }
+  return { named with stated := ← stated named j, inhabitant := j.get "inhabitant", evidence := pieces }
 
 end Decode
 

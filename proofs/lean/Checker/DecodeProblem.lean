@@ -1,3 +1,4 @@
+import Checker.Blocks.Decode
 import Checker.DecodeTerms
 import Checker.Cover
 
@@ -19,11 +20,11 @@ def mostOutcomes : Nat := 1000
 def distinct {α : Type} [BEq α] [Hashable α] (xs : List α) : Bool := (Std.HashSet.ofList xs).size = xs.length
 
 def candidates (d : Nat) (j : Json) : Result (Candidates d) := do
-  let further ← (j.get "kind").choice [("reals", []), ("grid", ["values"]), ("orbit", ["points"]),
+  let further ← (j.get "kind").choice [("reals", []), ("generic", []), ("grid", ["values"]), ("orbit", ["points"]),
     ("points", ["points"]), ("distribution", ["points", "weights"])]
   j.keys (["kind", "each", "where", "distinct"] ++ further)
   let kind ← (j.get "kind").str
-  if kind = "reals" then return .reals
+  if kind = "reals" || kind = "generic" then return .reals
   if kind = "grid" then
     let values ← (j.get "values").each Json.number
     expect (!values.isEmpty && distinct values) "a grid needs distinct values"
@@ -83,15 +84,17 @@ def hasExtreme {w : Nat} : Score w → Bool
     hasExtreme x || hasExtreme y
   | .ite x y z => hasExtreme x || hasExtreme y || hasExtreme z
 
-def rule (gens : Option (List (Perm d))) (S : Space d f) (C : List (Choice d)) (j : Json) : Result (Rule d f) := do
+def rule (gens : Option (List (Perm d))) (S : Space d f) (C : List (Choice d)) (unlisted : Bool) (j : Json) :
+    Result (Rule d f) := do
   let kind ← (j.get "kind").word ["score", "bandit", "table", "function"]
-  expect (if kind = "table" then C.isEmpty else C.any (·.inA) && C.any (·.inB)) "A or B is empty, or a table has options"
+  if unlisted && kind != "score" then leave "an MDP whose options are not listed is stated only under a score"
+  expect (unlisted || if kind = "table" then C.isEmpty else C.any (·.inA) && C.any (·.inB)) "A or B is empty, or a table has options"
   expect (kind = "score" || C.all (·.weight = 1)) "only a score takes weights"
   match kind with
   | "score" =>
     j.keys ["kind", "A", "B"]
     let (a, b) := (← score (d + f) 200 0 (j.get "A"), ← score (d + f) 200 0 (j.get "B"))
-    expect (C.all (0 ≤ ·.weight) && C.any (0 < ·.weight)) "a weight is negative, or all are 0"
+    expect (C.all (0 ≤ ·.weight) && (unlisted || C.any (0 < ·.weight))) "a weight is negative, or all are 0"
     expect (C.all (0 < ·.weight) || !(hasExtreme a || hasExtreme b)) "a greatest or least needs every weight above 0"
     return .score a b
   | "bandit" =>
@@ -113,75 +116,103 @@ def rule (gens : Option (List (Perm d))) (S : Space d f) (C : List (Choice d)) (
     expect (C.all (·.mark = 0)) "a function takes no marks"
     seen gens S (j.get "seen")
 
-/-- What an MDP has that Spec.lean does not state. -/
-def unstated (j : Json) : List String := [
-  (!(j.get "features").isNull, "features"), (!(j.get "optimal" matches .list []), "optimal actions"),
-  (j.get "compare" matches .text "start", "compared starts"), (j.get "discount" matches .integer _, "a free discount")
-].filterMap fun (present, name) => if present then some name else none
-
-def mdp (d : Nat) (j : Json) : Result (Mdp d) := do
+/-- With the names of its states, if they are not the outcomes. Listed policies only help to derive what the checker derives itself. -/
+def mdp (d f : Nat) (j : Json) : Result (Mdp d f × List String) := do
   let further ← (j.get "criterion").choice [("average", []), ("discounted", ["discount"]), ("final-state", ["horizon"])]
   j.keys (["features", "actions", "start", "criterion", "compare", "A", "B", "optimal"] ++ further)
-  let criterion : Criterion ← match further with
-    | ["discount"] => Criterion.discounted <$> (j.get "discount").number
-    | ["horizon"] => Criterion.finalState <$> (j.get "horizon").atLeast 1
-    | _ => pure .average
-  if let .discounted γ := criterion then expect (0 ≤ γ && γ < 1) "the discount must be at least 0 and below 1"
-  let rows ← (j.get "actions").each (·.each (Json.pair Json.str (vector d)))
+  let criterion : Criterion f ← match further, j.get "discount" with
+    | ["discount"], k@(.integer _) => (Criterion.discounted ∘ .inr) <$> k.index f
+    | ["discount"], γ => (Criterion.discounted ∘ .inl) <$> γ.number
+    | ["horizon"], _ => Criterion.finalState <$> (j.get "horizon").atLeast 1
+    | _, _ => pure .average
+  if let .discounted (.inl γ) := criterion then expect (0 ≤ γ && γ < 1) "the discount must be at least 0 and below 1"
+  let named ← (j.get "features").optional (·.each (Json.pair Json.str (vector d)))
+  let n := named.elim d (·.length)
+  if mostOutcomes < n then leave s!"an MDP with more than {mostOutcomes} states is too large"
+  let features ← sized n (named.elim (List.ofFn unit) (·.map (·.2)))
+  let rows ← (j.get "actions").each (·.each (Json.pair Json.str (vector n)))
   expect (rows.all fun row => distinct (row.map (·.1))) "two actions of one state have one name"
   expect (rows.all (·.all fun (_, x) => total x = 1 && ∀ s, 0 ≤ x s)) "an action is not a distribution"
-  let actions ← sized d (rows.map (·.map (·.2)))
-  let start ← (j.get "start").index d
-  let first ← (j.get "compare").choice [("first-action", true), ("destination", false)]
-  let selection (listed : Json) : Result (Selection d) := do
+  let actions ← sized n (rows.map (·.map (·.2)))
+  let start ← (j.get "start").index n
+  let compare ← (j.get "compare").word ["first-action", "destination", "start"]
+  let selection (listed : Json) : Result (Selection n) := do
     expect (!(← listed.items).isEmpty) "A or B is empty"
-    if first then .firstAction <$> listed.each (Json.under actions[start].length)
-    else .destination <$> listed.each (Json.index d)
+    if compare = "first-action" then .firstAction <$> listed.each (Json.under actions[start].length)
+    else (if compare = "start" then .start else .destination) <$> listed.each (Json.index n)
+  let A ← selection (j.get "A")
   let B ← if j.get "B" matches .text "rest" then pure none else some <$> selection (j.get "B")
-  return ⟨actions.get, start, criterion, ← selection (j.get "A"), B⟩
+  let starts ← match A, B, criterion with
+    | .start _, none, _ | .start _, _, .finalState _ => refuse "compared starts need a list for B, and no horizon"
+    | .start a, some (.start b), _ => pure (a ++ b).eraseDups
+    | _, _, _ => pure [start]
+  let optimal ← (j.get "optimal").each fun entry => do
+    let .list [s, k, _] := entry | refuse "an optimal action has three parts"
+    let s ← s.index n
+    return (s, ← k.under actions[s].length)
+  return (⟨n, features.get, actions.get, starts, criterion, A, B, optimal⟩, named.elim [] (·.map (·.1)))
 
-/-- A problem, and what is only printed. -/
+/-- A problem, and what is only printed or used to read evidence. -/
 structure Named where
   (d f : Nat)
   problem : Problem d f
   /-- Of the outcomes, and then of the free parameters. -/
   names : List String
+  states : List String
   fixed : List (String × Rat)
   inexact : Bool
+  /-- If blocks are not written out, one for each written outcome. -/
+  stretches : List Stretch
 
 def problem (j : Json) : Result Named := do
   j.keys ["title", "outcomes", "parameters", "options", "rule", "space", "group", "mdp", "policies"]
   let _ ← (j.get "title").str
-  if let written@(.object _) := j.get "mdp" then
-    let missing := unstated written
-    unless missing.isEmpty do leave s!"the specification does not state an MDP with {", ".intercalate missing}"
-    if j.get "options" matches .list [] then leave "an MDP whose options are not listed is not covered"
-  -- An MDP's policies only help to derive its options, which the checker does by itself.
-  expect ((← (j.get "policies").items).isEmpty || !(j.get "mdp").isNull) "only an MDP has policies"
-  if (j.get "space").get "kind" matches .text "generic" then leave "bounds about almost every θ are not covered"
-  let blocks : List (String × Option Nat) ← (j.get "outcomes").each fun
-    | .list [_, .list _] => leave "free sizes are not covered"
-    | block@(.list _) => block.pair Json.str (some <$> ·.atLeast 1)
-    | name => do return (← name.str, none)
-  let d := (blocks.map (·.2.getD 1)).sum
-  expect (0 < d) "there are no outcomes"
-  if mostOutcomes < d then leave s!"a problem with more than {mostOutcomes} outcomes is too large"
-  let outcomes := blocks.flatMap fun (name, size) => size.elim [name] fun n => (List.range' 1 n).map (s!"{name}_{·}")
+  let hasMdp := !(j.get "mdp").isNull
+  expect ((← (j.get "policies").items).isEmpty || hasMdp) "only an MDP has policies"
   let parameters ← (j.get "parameters").each <| Json.pair Json.str fun
     | range@(.list _) => Sum.inl <$> condition 1 200 range
     | value => Sum.inr <$> value.number
   let free := parameters.filterMap fun (name, body) => body.getLeft?.map (name, ·)
+  let blocks : List (String × Option Nat × Option Json) ← (j.get "outcomes").each fun
+    | .list [name, size@(.list _)] => do return (← name.str, some 3, some size)
+    | .list [name, size] => do return (← name.str, some (← size.atLeast 1), none)
+    | name => do return (← name.str, none, none)
+  let counted := (blocks.map (·.2.1.getD 1)).sum
+  expect (0 < counted) "there are no outcomes"
+  let generic := (j.get "space").get "kind" matches .text "generic"
+  let inBlocks := mostOutcomes < counted || blocks.any (·.2.2.isSome)
+  let (stretches, writtenOptions, writtenRule, writtenSpace) ← if inBlocks then do
+      unless !hasMdp && (j.get "group").isNull && ((j.get "rule").get "kind" matches .text "score" | .text "bandit") &&
+          ((j.get "space").get "kind" matches .text "reals" | .text "grid") do
+        leave s!"free sizes, or over {mostOutcomes} outcomes, need a score or the bandit on the reals or a grid, under all permutations"
+      stretches (← blocks.mapM fun (name, length, size) => return (name, length.getD 1, ← size.mapM (polynomial counted free.length 200))) j
+    else pure ([], j.get "options", j.get "rule", j.get "space")
+  let outcomes := if inBlocks then stretches.map (·.name) else
+    blocks.flatMap fun (name, size, _) => size.elim [name] fun n => (List.range' 1 n).map (s!"{name}_{·}")
+  let d := outcomes.length
+  if mostOutcomes < d then leave s!"a problem that tells more than {mostOutcomes} outcomes apart is too large"
   let gens ← at_ "group" ((j.get "group").optional (·.each (cycles d)))
-  let S ← at_ "space" (space d free.length (j.get "space"))
-  let (C, optionNames) ← at_ "options" (options d (j.get "options"))
-  let M ← at_ "mdp" ((j.get "mdp").optional (mdp d))
-  expect (distinct (outcomes ++ (blocks.filter (·.2.isSome)).map (·.1) ++ if M.isSome then [] else optionNames) &&
+  let S ← at_ "space" (space d free.length writtenSpace)
+  let (C, optionNames) ← at_ "options" (options d writtenOptions)
+  let M ← at_ "mdp" ((j.get "mdp").optional (mdp d free.length))
+  if finite S && M.any (!·.1.optimal.isEmpty) && writtenRule.get "seen" matches .text _ then
+    leave "a function on a finite space with optimal actions is not covered"
+  let blockNames := if inBlocks then [] else (blocks.filter (·.2.1.isSome)).map (·.1)
+  expect (distinct (outcomes ++ blockNames ++ if hasMdp then [] else optionNames) &&
     distinct (blocks.map (·.1) ++ parameters.map (·.1))) "one name is used twice"
+  let isUnit (o : Choice d) := inBlocks && (List.finRange d).countP (o.vector · != 0) = 1
+  let sizes := stretches.toArray.map (·.size)
+  let units : Vector (List (Choice 1)) d := .ofFn fun i =>
+    (C.filter fun o => inBlocks && o.vector i != 0 && isUnit o).map fun o => ⟨fun _ => o.vector i, o.inA, o.inB, o.weight, o.mark⟩
   return {
-    d, f := free.length
-    problem := ⟨fun k => free[k].2, C, ← at_ "rule" (rule gens S C (j.get "rule")), S, gens, M⟩
+    d, f := free.length, stretches
+    problem := {
+      ranges := fun k => free[k].2, options := C.filter (!isUnit ·), space := S, generators := gens, mdp := M.map (·.1), generic
+      rule := ← at_ "rule" (rule gens S C (hasMdp && C.isEmpty) writtenRule)
+      blocks := if inBlocks then some ⟨(sizes.getD · []), units.get⟩ else none }
     names := outcomes ++ free.map (·.1)
+    states := M.elim [] (·.2)
     fixed := parameters.filterMap fun (name, body) => body.getRight?.map (name, ·)
-    inexact := (j.get "rule").get "inexact" matches .flag true }
+    inexact := writtenRule.get "inexact" matches .flag true }
 
 end ExactRetarget.Checker.Decode

@@ -1,6 +1,6 @@
 import Checker.Evidence
 
-/-! # Linear equations give a stationary policy's discounted and average visits -/
+/-! # Linear equations give a stationary policy's average visits -/
 
 namespace ExactRetarget.Checker.Markov
 
@@ -126,36 +126,5 @@ theorem average_tends (h : Substochastic P) (fixed : push P v = v) (excess : ∀
   have first : -B ≤ w s ∧ w s ≤ B := bound 0 s
   have := bound n s
   clear sums bound excess; grind
-
-theorem discounted_tends {γ : Rat} (h : Substochastic P) (low : 0 ≤ γ) (high : γ < 1)
-    (visits : ∀ s, e s = v s - γ * push P v s) (s) :
-    Tends (fun n => ((List.range n).map fun t => γ ^ t * after P e t s).sum) (v s) := by
-  have fixed : push P (fun _ => 0) = fun _ => 0 := by funext; simp [push, total_zero]
-  have sums (n : Nat) : ((List.range n).map fun t => γ ^ t * after P e t s).sum = v s - γ ^ n * after P v n s := by
-    induction n with
-    | zero => simp [after]; grind
-    | succ n ih => rw [sum_succ, ih,
-      unrolled (e := e) (c := γ) (w := v) fixed (by simpa [Rat.zero_add] using visits)]; grind
-  have decay (n : Nat) : γ ^ n ≤ 1 ∧ n * (1 - γ) * γ ^ n + γ ^ n ≤ 1 := by
-    clear sums visits
-    induction n with
-    | zero => simp [Rat.zero_add]
-    | succ n ih =>
-      have a := Rat.mul_le_mul_of_nonneg_left ih.1 low
-      have b := Rat.mul_le_mul_of_nonneg_left ih.2 low
-      have c := Rat.mul_le_mul_of_nonneg_left (a := γ * γ ^ n) (b := 1) (c := 1 - γ) (by grind) (by grind)
-      rw [Rat.pow_succ]; generalize γ ^ n = g at *; grind
-  obtain ⟨B, bound⟩ := bounded h v
-  refine tends_of_bound (c := 1 - γ) (B := B) (by grind) fun n _ => ?_
-  simp only [sums]
-  have power : 0 ≤ γ ^ n := Rat.pow_nonneg low
-  have factor : 0 ≤ n * (1 - γ) * γ ^ n := Rat.mul_nonneg (Rat.mul_nonneg Rat.natCast_nonneg (by grind)) power
-  obtain ⟨above, below⟩ := bound n s
-  have small := (decay n).2
-  clear sums bound visits decay
-  have a := Rat.mul_le_mul_of_nonneg_left above factor
-  have b := Rat.mul_le_mul_of_nonneg_left below factor
-  have c := Rat.mul_le_mul_of_nonneg_right (a := n * (1 - γ) * γ ^ n) (b := 1) (c := B) (by grind) (by grind)
-  generalize γ ^ n = g at *; grind
 
 end ExactRetarget.Checker.Markov
