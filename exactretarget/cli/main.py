@@ -183,15 +183,16 @@ def export(certificate: str, to: str, output: Path | None, force: bool) -> None:
 @app.command()
 @argument("ids", nargs=-1, metavar="[ID...]")
 @option("--output", "-o", type=Path, metavar="FOLDER", help="Write the problems and certificates here.")
+@option("--lean", is_flag=True, help="Build the general proofs, and confirm each with Lean.")
 @flags.force
 @flags.as_json
-def paper(ids: Sequence[str], output: Path | None, force: bool, as_json: bool) -> None:
+def paper(ids: Sequence[str], output: Path | None, lean: bool, force: bool, as_json: bool) -> None:
     """Recompute the claims of Turner and Tadepalli's paper, and print an audit. An ID such as C.9 shows one in full."""
     from .paper import run
 
     batch = Batch(as_json)
     with batch.input():
-        run(list(ids), output, force, batch)
+        run(list(ids), output, force, lean, batch)
     raise batch.exit()
 
 

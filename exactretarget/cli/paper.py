@@ -6,15 +6,15 @@ from pathlib import Path
 from ..errors import InputError
 from ..formats import files
 from ..notation.encoding import Json
-from ..paper import claims
+from ..paper import claims, lean
 from ..paper.audit import Audit
 from . import render
-from .batch import UNDECIDED, Batch
+from .batch import NO, UNDECIDED, Batch
 
 _COLOURS = {"holds": "green", "false-as-printed": "red", "not-checkable": "yellow"}
 _CAVEAT = (
     "The paper is arXiv:2206.13477v2, read as an HTML transcription, so a misprint may be the transcription's. "
-    "Instances and finite checks support a general theorem, but do not prove it."
+    "A general proof is of the statement in proofs/lean/Paper/Statements.lean, which says how it differs."
 )
 
 
@@ -27,6 +27,8 @@ def _fields(audit: Audit) -> Json:
         "id": audit.claim.id,
         "status": audit.status,
         "evidence": audit.evidence,
+        "scope": audit.scope,
+        "lean": lean.theorems(audit.claim.id),
         "statement": audit.claim.statement,
         "repair": audit.claim.repair or None,
         "repair_evidence": list(map(str, audit.repaired)),
@@ -57,22 +59,33 @@ def _save(audit: Audit, folder: Path, force: bool) -> None:
         files.write(folder / name, data, force=force)
 
 
-def run(ids: Sequence[str], folder: Path | None, force: bool, batch: Batch) -> None:
-    audits = []
-    for claim in claims.select(ids) or claims.CLAIMS:
+def run(ids: Sequence[str], folder: Path | None, force: bool, with_lean: bool, batch: Batch) -> None:
+    chosen, audits, faults = claims.select(ids) or claims.CLAIMS, [], None
+    names = [name for claim in chosen for name in lean.theorems(claim.id)]
+    if with_lean:
+        with render.progress("building the theory in Lean, which takes about a minute"):
+            faults = lean.faults(names)
+        for name, fault in faults.items():
+            render.complain(f"{name} is not confirmed: {fault}.")
+            batch.statuses.add(NO)
+    for claim in chosen:
         with render.progress(f"examining {claim.id}"):
-            audits.append(audit := claims.examine(claim))
+            audits.append(audit := claims.examine(claim, faults))
         if folder is not None:
             _save(audit, folder, force)
-        if not audit.evaluated:
+        if not audit.evaluated and not faults:
             batch.statuses.add(UNDECIDED)
         if batch.as_json:
             render.json_line(_fields(audit))
     if batch.as_json:
         return
     if not ids:
-        render.table(["Claim", "Status", "Evidence"], [[a.claim.id, a.status, a.kinds] for a in audits], _COLOURS)
+        render.table(["Claim", "Status", "Scope"], [[a.claim.id, a.status, a.scope] for a in audits], _COLOURS)
     for audit in audits:
         if ids or audit.status == "false-as-printed":
             _in_full(audit)
+    if faults is not None:
+        render.say(
+            f"Lean confirmed {len(names) - len(faults)} of {len(names)} theorems, from its standard axioms alone."
+        )
     render.say(_CAVEAT, "dim")

@@ -36,7 +36,7 @@ class Test:
 class Claim:
     id: str
     statement: str
-    examine: Callable[["Audit"], None]
+    examine: Callable[["Audit"], None] = lambda audit: None
     repair: str = ""
     remark: str = ""
 
@@ -74,6 +74,15 @@ class Audit:
         return "false-as-printed" if False in outcomes else "holds" if outcomes == {True} else "not-checkable"
 
     @property
+    def scope(self) -> str:
+        """How far the status reaches."""
+        if any(test.passed and test.kind == GENERAL for test in self.repaired):
+            return "refuted, and its repair proved in general"
+        if self.status == "holds":
+            return "proved in general" if any(test.kind == GENERAL for test in self.printed) else "checked on instances"
+        return "refuted" if self.status == "false-as-printed" else "none"
+
+    @property
     def evaluated(self) -> bool:
         return all(test.passed is not None for test in (*self.printed, *self.repaired))
 
@@ -84,10 +93,6 @@ class Audit:
     @property
     def evidence(self) -> str:
         return " ".join(map(str, self.decisive)) or self.claim.remark
-
-    @property
-    def kinds(self) -> str:
-        return "; ".join(dict.fromkeys(str(test).partition(":")[0] for test in self.decisive)) or "none"
 
 
 def settle(keys: Keys, **question: Any) -> Result:

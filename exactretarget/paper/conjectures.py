@@ -81,7 +81,6 @@ B_13 = Claim(
 C_8 = Claim(
     "C.8",
     "How can Lemma C.7 be unified with a lemma of an earlier paper?",
-    lambda audit: None,
     remark="This is a question, so there is nothing to check.",
 )
 D_13 = Claim(

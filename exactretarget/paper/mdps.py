@@ -1,4 +1,4 @@
-"""Corollary D.12, on the case study of Appendix D."""
+"""Appendix D, with Corollary D.12 on its case study."""
 
 from ..api.operations import orbit
 from ..api.problem import Problem
@@ -40,9 +40,21 @@ def d_12(audit: Audit) -> None:
     audit.test(counted.B >= 3 * counted.A, EXACT, f"The case study's orbit of (0, …, 7) counts {count(counted)}.")
 
 
-D_12 = Claim(
-    "D.12",
-    "If k one-state loops and nk others can each be reached with probability 1, average-optimal policies avoid the "
-    "k with tendency n.",
-    d_12,
-)
+CLAIMS = [
+    Claim("D.3", "If B holds n copies of A's non-dominated options, the expected best utility has tendency n."),
+    Claim(
+        "D.5", "So has the chance of being optimal in C, if the involutions keep the rest of C's non-dominated options."
+    ),
+    Claim(
+        "D.11",
+        "n copies among recurrent state distributions, orthogonal to the other non-dominated ones, give tendency n.",
+        remark="The printed proof restricts φ_i to the support of D′ ∪ D, which need not give a permutation. "
+        "Restricting it to the support of D′ and its copies does.",
+    ),
+    Claim(
+        "D.12",
+        "If k one-state loops and nk others can each be reached with probability 1, average-optimal policies avoid the "
+        "k with tendency n.",
+        d_12,
+    ),
+]

@@ -1,4 +1,4 @@
-"""The general results: Proposition 3.4, Theorem 3.6, Proposition A.11, Theorem A.13 and Lemma B.9."""
+"""The general results: Proposition 3.4, Theorem 3.6, Proposition A.11, Theorem A.13 and the lemmas of Appendix B."""
 
 import itertools
 from collections.abc import Iterator, Mapping, Set
@@ -8,21 +8,12 @@ from typing import Any
 from ..api.operations import orbit
 from ..api.problem import Problem
 from ..api.results import Orbit
-from ..exports.lean import theory as lean_theory
 from ..kernel.group import Group, Point
 from . import problems
-from .audit import EXHAUSTIVE, GENERAL, INSTANCES, Audit, Claim, figures, proved, settle
+from .audit import EXHAUSTIVE, INSTANCES, Audit, Claim, figures, proved, settle
 from .problems import FIRST_ACTION, LOTTERIES, PACMAN, Keys
 
 _SEEDS = [(2, 1, 0), (1, 0, 0), (1, 0, 0, 0), (1, 1, 0, 0)]
-
-
-def _cite(audit: Audit, file: str, theorem: str, scope: str) -> None:
-    place = f"Setting.{theorem} in proofs/lean/{file}.lean"
-    if lean_theory.holds(file, theorem):
-        audit.test(True, GENERAL, f"{place} proves {scope}. This command finds that theorem, but does not run Lean.")
-    else:
-        audit.test(None, GENERAL, f"{place} is missing from this installation.")
 
 
 def _most_disjoint(images: list[frozenset[Point]]) -> int:
@@ -50,8 +41,6 @@ def _labellings() -> list[tuple[int, int, int, bool]]:
 
 
 def _counting(audit: Audit, simple: bool) -> None:
-    theorem = f"{'Simply' * simple}Retargetable.tendency"
-    _cite(audit, "Basic", theorem, "this for every f, with Θ any set of d-tuples whose coordinates are permuted")
     cases = [(1 if simple else n, x, y) for n, x, y, closed in _labellings() if n and (closed or not simple)]
     wrong = sum(y < n * x for n, x, y in cases)
     text = f"Of the {len(cases)} retargetable ways to assign winners on {len(_SEEDS)} orbits of up to 6 points, "
@@ -117,20 +106,10 @@ def _traced(audit: Audit, *functions: Any) -> None:
 
 
 def a_13(audit: Audit) -> None:
-    scope = (
-        "n-retargetability, and so by 3.6 the tendency, for options with rational coordinates, θ over any ordered "
-        "field, and any function of the multisets of utilities that grows with the set, as a selection probability does"
-    )
-    _cite(audit, "Copies", "retargetable_of_utilities", scope)
     _traced(audit, closest_to_seven, median)
 
 
 def b_9(audit: Audit) -> None:
-    scope = (
-        "n-retargetability, and so by 3.6 the tendency, from n superset-copies, with Θ a set of d-tuples and f any "
-        "function that grows with its set and does not fall under joint permutation"
-    )
-    _cite(audit, "Copies", "retargetable_of_copies", scope)
     _traced(audit, best_utility, total_gain)
     shared = {**PACMAN, "A": ["ghost", "nothing"], "B": ["apple", "cherry", "nothing"], "options": {"nothing": {}}}
     result = audit.certify("shared-option", {**shared, "rule": problems.FRAC_OPTIMAL}, n=2)
@@ -163,3 +142,15 @@ APPENDIX_A = [
     Claim("A.13", "The same holds for any selection probability that reads only expected utilities.", a_13),
 ]
 B_9 = Claim("B.9", "n copies give tendency n to any f that grows with its set and moves along with θ.", b_9)
+# These speak of arbitrary functions, so Lean's proof is all their evidence.
+B_1_TO_6 = [
+    Claim("B.1", "Raising f(B) and lowering f(A) keeps a tendency."),
+    Claim("B.2", "Negating both sides turns a tendency round."),
+    Claim("B.3", "Tendency n gives f(B) ≥ f(A) on at least n/(n + 1) of each orbit."),
+    Claim("B.5", "If f rises under joint permutation, or is invariant, then so is its expectation."),
+    Claim("B.6", "An increasing function of such functions is one too, and grows with its set if they do."),
+]
+B_10_AND_11 = [
+    Claim("B.10", "Fixing an argument that the permutations keep leaves a function rising under them, or invariant."),
+    Claim("B.11", "A function that reads only expected utilities is invariant under joint permutation."),
+]
