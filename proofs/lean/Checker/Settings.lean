@@ -48,12 +48,12 @@ theorem upper_widens {some : Settings K d} (inside : ∀ S, some S → all S) {b
   · exact fun ⟨φ, k⟩ => h ⟨φ, fun S m => k S (inside S m)⟩
 
 /-- Wherever A wins, ψ leads to a point of Θ where B wins and A does not. -/
-def Turns (S : Setting K d) (ψ : Perm d) : Prop :=
+def Retargets (S : Setting K d) (ψ : Perm d) : Prop :=
   ∀ θ, S.Θ θ → S.Wins .A θ → S.Θ (ψ.act θ) ∧ S.Wins .B (ψ.act θ) ∧ ¬S.Wins .A (ψ.act θ)
 
 omit [OrderedField K] in
-theorem retargetable_of_turns {n} (φ : Fin n → Perm d) (inG : ∀ i, S.G (φ i)) (each : ∀ i, Turns S (φ i))
-    (pairs : ∀ i j, i < j → Turns S ((φ j).inv.comp (φ i))) : S.Retargetable n := by
+theorem retargetable_of_family {n} (φ : Fin n → Perm d) (inG : ∀ i, S.G (φ i)) (each : ∀ i, Retargets S (φ i))
+    (pairs : ∀ i j, i < j → Retargets S ((φ j).inv.comp (φ i))) : S.Retargetable n := by
   refine fun _ _ => ⟨φ, inG, fun η orbit wins i => ⟨(each i η orbit.1 wins).2.1, (each i η orbit.1 wins).1, ?_⟩⟩
   intro j η' ne orbit' wins' e
   rcases (by omega : i < j ∨ j < i) with lt | lt
@@ -61,7 +61,7 @@ theorem retargetable_of_turns {n} (φ : Fin n → Perm d) (inG : ∀ i, S.G (φ 
   · exact (pairs j i lt η' orbit'.1 wins').2.2 (by rwa [Perm.comp_act, ← e, Perm.inv_act])
 
 omit [OrderedField K] in
-theorem Turns.never (h : Turns S .one) : S.NeverA := fun θ inΘ wins => (h θ inΘ wins).2.2 wins
+theorem Retargets.never (h : Retargets S .one) : S.NeverA := fun θ inΘ wins => (h θ inΘ wins).2.2 wins
 
 /-- On one orbit, A wins at the points `sure` or more, and B at the points `maybe` at most. -/
 theorem tendency_of_points (mem : all S) (group : S.G = InGroup gens) {p orbit} (listed : orbitOf gens p = some orbit)
