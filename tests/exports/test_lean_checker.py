@@ -17,6 +17,7 @@ from exactretarget.errors import InputError
 from exactretarget.exports.lean import build, theory
 from exactretarget.kernel.limits import Refused
 from tests.exports.tools import tool
+from tests.kernel import documents as doc
 from tests.kernel.mutants import accepts, is_true, mutants, restated
 from tests.kernel.seeds import SEEDS
 from tests.stored.test_corpus import entries
@@ -26,6 +27,8 @@ STORED = sorted([*ROOT.glob("proofs/**/*.cert.json"), *ROOT.glob("tests/stored/f
 WHOLE = 77  # of those, as docs/trust.md says
 STRIDE = 11  # of the mutants, every so many are tried
 PITS = ROOT / "proofs" / "C.9-pits.cert.json"
+
+LARGE_BANDIT = doc.certificate(13, doc.domination(doc.APPLE), doc.orbit([1] + [0] * 12), rule=doc.bandit(2, "1/2"))
 
 
 def with_lean(test):
@@ -87,9 +90,10 @@ def test_the_command_gives_each_status(program, run, folder):
     assert (done.status, done.json["status"], done.json["confirmed"]) == (1, "refused", [])
     assert "orbit: the count is 3" in run("check false.json --lean").out
 
-    done = run(f"check {ROOT}/tests/stored/format-1/closed.cert.json --lean --json")
-    assert done.status == 3 and "tendency <= 2" in done.json["confirmed"]
-    assert {"closure: this kind of evidence is not covered", "simple"} <= set(done.json["unconfirmed"])
+    (folder / "large.json").write_text(json.dumps(restated(LARGE_BANDIT)))
+    done = run("check large.json --lean --json")
+    assert done.status == 3 and "degree >= 1" in done.json["confirmed"]
+    assert "a large bandit" in done.json["unconfirmed"][0] and "tendency <= 12" in done.json["unconfirmed"]
 
     done = run(f"check {ROOT}/tests/stored/format-1/tabulated.cert.json --lean --json")
     assert done.status == 0 and "migration" in done.json["trusted"][-1] and "function" in done.json["assumptions"][0]

@@ -1,10 +1,11 @@
-import Checker.Cover
+import Checker.Averages
+import Checker.Convex
 
 /-!
 # `best-case`: A never wins
 
-The kernel tries one ranking, by a lemma on convexity. Here a score that reads only the order of the utilities is tried
-at every ranking, which is shorter to prove and serves for a few options.
+A score by rank is bounded by convexity. Any other that reads only the order of the utilities, such as one with a power that
+is not whole, is tried at every ranking.
 -/
 
 namespace ExactRetarget.Checker
@@ -100,36 +101,18 @@ theorem value_ranked {ranks : Bool} {X C : List (Choice d)} {θ η : Point K d} 
 def rankings (ranks : Bool) (n : Nat) : List (List Rat) :=
   if ranks then tuples ((List.range n).map Nat.cast) n else [List.replicate n 0]
 
-def BestCase.check (P : Problem d f) : Result (List Bound) :=
-  match P.rule with
-  | .score a b => do
-    let ranks := !(ordinal false 0 a && ordinal false 0 b)
-    covered (ordinal ranks 0 a && ordinal ranks 0 b) "the score reads more than the order of the utilities"
-    covered (0 < d && !(P.space.candidates matches .distribution _)) "distributions are not covered"
-    covered (!ranks || P.options.length ≤ 6) "there are too many rankings to try"
-    let winners := (rankings ranks P.options.length).map fun ranking =>
-      winnerAt { P with options := List.zipWith ranked P.options ranking } (fun _ => 0) (.of ones)
-    covered (winners.all (·.any (· ≠ .A))) "A is not shown to lose or tie at every ranking"
-    .ok [.neverA]
-  | _ => .error (.refused "the rule is not a score")
+def BestCase.everyRanking (P : Problem d f) (a b : Score (d + f)) : Bool :=
+  let ranks := !(ordinal false 0 a && ordinal false 0 b)
+  ordinal ranks 0 a && ordinal ranks 0 b && 0 < d && (!ranks || P.options.length ≤ 6) &&
+    (rankings ranks P.options.length).all fun ranking =>
+      (winnerAt { P with options := List.zipWith ranked P.options ranking } (fun _ => 0) (.of ones)).any (· ≠ .A)
 
-theorem BestCase.sound (P : Problem d f) : Sound P (BestCase.check P) := by
-  intro bounds h bound listed K _ _ laws unseen
-  unfold BestCase.check at h
-  split at h
-  case h_2 => cases h
-  rename_i a b rule
+theorem BestCase.everyRanking_sound {P : Problem d f} {a b} (rule : P.rule = .score a b) (laws : P.rule.usesExp → ExpLaws K)
+    (h : everyRanking P a b) (v : Point K f) (p) : (Linear.shares P v p).1 ≤ (Linear.shares P v p).2 := by
+  unfold everyRanking at h
   generalize (!(ordinal false 0 a && ordinal false 0 b)) = ranks at h
-  simp only [bind_ok, covered_ok, Bool.and_eq_true, List.all_map, List.all_eq_true, decide_eq_true_eq] at h
-  obtain ⟨_, ⟨ha, hb⟩, _, ⟨positive, points⟩, _, _, _, never, h⟩ := h
-  cases h; cases List.mem_singleton.1 listed
-  rintro _ ⟨v, _, rfl⟩ θ ⟨_, inΘ⟩ wins
-  obtain ⟨p, rfl⟩ : ∃ p, θ = single p := by
-    cases e : P.space.candidates <;> simp only [e] at inΘ points
-    case reals => exact inΘ
-    case grid | points => obtain ⟨_, _, h⟩ := inΘ; exact ⟨_, h⟩
-    case orbit => obtain ⟨φ, _, h⟩ := inΘ; exact ⟨_, h.trans (φ.act_single _)⟩
-    case distribution => cases points
+  simp only [Bool.and_eq_true, List.all_eq_true, decide_eq_true_eq] at h
+  obtain ⟨⟨⟨⟨ha, hb⟩, positive⟩, -⟩, never⟩ := h
   obtain ⟨r, tried, order⟩ : ∃ r : Choice d → Rat, P.options.map r ∈ rankings ranks P.options.length ∧
       (ranks → ∀ o ∈ P.options, ∀ o' ∈ P.options, (dot o.vector p < dot o'.vector p ↔
         dot (ranked o (r o)).vector (ones.embed : Point K d) < dot (ranked o' (r o')).vector ones.embed)) := by
@@ -146,12 +129,92 @@ theorem BestCase.sound (P : Problem d f) : Sound P (BestCase.check P) := by
   have there := (wins_iff (K := K) (P := { P with options := List.zipWith ranked P.options (P.options.map r) })
     laws won w).2 rfl
   simp only [rule, Rule.Wins, atom, favours_single, Spot.point_of, List.zipWith_map_right, List.zipWith_self,
-    List.filter_map] at there wins
+    List.filter_map] at there
   have same (test : Choice d → Bool) (s) (h : ordinal ranks 0 s) :=
     value_ranked (X := P.options.filter test) (v := v) (v' := Point.embed fun _ => 0)
       (fun _ h => (List.mem_filter.1 h).1) order s [] nofun h
-  have here := wins.resolve_right fun h => h.1 _ rfl
-  rw [same _ a ha, same _ b hb] at here
-  exact of_decide_eq_true notA (there.trans here.symm)
+  simp only [Linear.shares, rule, same _ a ha, same _ b hb]
+  exact Std.not_lt.1 fun ahead => of_decide_eq_true notA (there.trans (Shape.winner_A.2 ahead))
+
+def weightOf (C : List (Choice d)) (test : Choice d → Bool) : Rat := ((C.filter test).map (·.weight)).sum
+
+/-- `some false` if A wins in its best case. -/
+def BestCase.byConvexity (P : Problem d f) (a b : Score (d + f)) : Option Bool :=
+  let weight := weightOf P.options
+  let W := weight fun _ => true
+  if a = b ∧ P.options.all (0 ≤ ·.weight) then (Convex.byRank W a).map fun L =>
+    L.on W - L.on (W - weight fun o => o.inA && !o.inB) ≤ L.on (weight fun o => o.inB && !o.inA) - L.on 0
+  else none
+
+open Convex in
+theorem BestCase.byConvexity_sound {P : Problem d f} {a b} (rule : P.rule = .score a b) (h : byConvexity P a b = some true)
+    (v : Point K f) (p) : (Linear.shares P v p).1 ≤ (Linear.shares P v p).2 := by
+  simp only [byConvexity, Option.ite_none_right_eq_some, Option.map_eq_some_iff, decide_eq_true_eq, List.all_eq_true] at h
+  obtain ⟨⟨rfl, positive⟩, L, found, best⟩ := h
+  let item (o : Choice d) : Item K (Choice d) := ⟨dot o.vector p, embed o.weight, o⟩
+  have filtered (test : Choice d → Bool) (g) (C : List (Choice d)) :
+      over (C.map item) (test ·.option) g = (((C.filter test).map item).map fun o => o.weight * g o).sum := by
+    induction C with
+    | nil => rfl
+    | cons o _ ih => cases e : test o <;> simp [over, item, e, Lean.Grind.AddCommMonoid.zero_add] at ih ⊢ <;> rw [ih]
+  have weighs (test : Choice d → Bool) : over (P.options.map item) (test ·.option) = embed (weightOf P.options test) := by
+    simp [filtered, weightOf, embed_sum, Function.comp_def, item, Lean.Grind.Semiring.mul_one]
+  have total := weighs fun _ => true
+  simp only at total
+  have value (test : Choice d → Bool) := eval_byRank (E := Shape.scene (P.options.filter test) P.options v p) (C := P.options.map item)
+    (X := (P.options.filter test).map item) (see := fun o => ⟨o.utility, o.weight, embed o.option.mark⟩)
+    ⟨by rw [List.map_map]; rfl, fun _ => ⟨rfl, rfl⟩⟩ total found (by rw [List.map_map]; rfl)
+  have weights : ∀ o ∈ P.options.map item, 0 ≤ o.weight := List.forall_mem_map.2 fun o m => Curve.embed_nonneg (positive o m)
+  have convex := Curve.convex_sound (K := K) (value fun _ => true).1
+  have most := at_most weights convex fun o => o.option.inA && !o.option.inB
+  have least := at_least weights convex fun o => o.option.inB && !o.option.inA
+  rw [total, weighs fun o => o.inA && !o.inB, ← embed_sub, Curve.value_embed, Curve.value_embed, ← embed_sub] at most
+  rw [weighs fun o => o.inB && !o.inA, ← embed_zero, Curve.value_embed, Curve.value_embed, ← embed_sub] at least
+  have own := Std.le_trans most (Std.le_trans (embed_le.2 best) least)
+  simp only [Linear.shares, rule, Shape.value_eq, List.map_nil, (value _).2, ← filtered]
+  generalize P.options.map item = C at own
+  generalize slope C L.value = g at own
+  have shared : over C (·.option.inA) g - over C (fun o => o.option.inA && !o.option.inB) g =
+      over C (·.option.inB) g - over C (fun o => o.option.inB && !o.option.inA) g := by
+    simp only [over, ← sum_minus]
+    exact congrArg _ (List.map_congr_left fun o _ => by
+      by_cases a : o.option.inA <;> by_cases b : o.option.inB <;> simp [a, b, Lean.Grind.AddCommGroup.sub_self])
+  clear most least value weighs total filtered weights positive best; grind
+
+def BestCase.check (P : Problem d f) : Result (List Bound) :=
+  match P.rule with
+  | .score a b => do
+    require (byConvexity P a b != some false) "A wins in its best case"
+    covered ((byConvexity P a b = some true || everyRanking P a b) && (atomsOf P).all (Proper <| .of ·))
+      "A is not shown to lose or tie at every ranking"
+    .ok [.neverA]
+  | _ => .error (.refused "the rule is not a score")
+
+theorem BestCase.sound (P : Problem d f) : Sound P (BestCase.check P) := by
+  intro bounds h
+  unfold BestCase.check at h
+  split at h
+  case h_2 => cases h
+  rename_i a b rule
+  simp only [bind_ok, covered_ok, Bool.and_eq_true, Bool.or_eq_true, decide_eq_true_eq] at h
+  obtain ⟨_, -, _, ⟨h, proper⟩, ⟨⟩⟩ := h
+  refine List.forall_mem_singleton.2 fun K _ _ laws unseen S hS θ inΘ wins => ?_
+  have le := h.elim (byConvexity_sound (K := K) rule) (everyRanking_sound rule laws)
+  cases e : atomsOf P with
+  | none =>
+    obtain ⟨v, -, space, winner⟩ := settings_pointwise (by
+      cases kind : P.space.candidates <;> simp [atomsOf, pointwise, rule, kind] at e ⊢) hS
+    obtain ⟨p, rfl, -⟩ := (space θ).1 inΘ
+    have le := le v p
+    simp only [winner, who, Linear.shares, rule, Shape.winner_A] at wins le
+    exact Std.not_lt.2 le wins
+  | some atoms =>
+    obtain ⟨v, -, rfl⟩ := hS
+    have listed := inΘ.2
+    simp only [atomsOf_some e, mixture_of, act_mixture] at listed
+    obtain ⟨φ, -, rfl⟩ := listed
+    have proper := Averages.proper_move (xs := .of atoms) (by simpa [e] using proper) φ
+    simp only [wins_mixture (P := P) proper (by rw [rule])] at wins
+    exact Std.not_lt.2 (Averages.expected_le proper fun _ _ => le v _) (Shape.winner_A.1 (wins.resolve_right (·.1 _ rfl)).symm)
 
 end ExactRetarget.Checker

@@ -4,17 +4,19 @@ import Checker.Census
 
 namespace ExactRetarget.Checker
 
-open Spec Std
+open Spec
 
 variable {d f : Nat}
+
+instance : Hashable (List (Spot d × Spot f)) := ⟨fun points => hash (points.map (·.1))⟩
 
 def carried (φ : Perm d) (points : List (Spot d × Spot f)) := points.map fun x => (moved φ x.1, x.2)
 
 def Counterexample.check (P : Problem d f) (e : Counterexample P) : Result (List Bound) := do
-  let test ← candidate P
+  let test ← candidates P
   let points : List (Spot d × Spot f) := e.points
-  let winner (x : Spot d × Spot f) := winnerAt P x.2.point x.1
-  let inΘ (x : Spot d × Spot f) := member P test x.2.point x.1
+  let winner (x : Spot d × Spot f) := winnerFor P x.2.point x.1
+  let inΘ (x : Spot d × Spot f) := admits P test x.2.point x.1
   require (points.all fun x => inRanges P x.2.point && inΘ x) "a point is not in the space"
   match e.leaving with
   | some φ => do
@@ -35,10 +37,10 @@ theorem Counterexample.sound (P : Problem d f) (e : Counterexample P) : Sound P 
   simp only [Counterexample.check, bind_ok, require_ok, List.all_eq_true, Bool.and_eq_true] at h
   obtain ⟨test, tests, _, located, h⟩ := h
   have stays {χ} (simple : ∀ S, P.settings K P.options unseen S → S.SimpleBy χ) {φ} (hφ : InGroup P.generators φ) (x)
-      (hx : x ∈ e.points) : member P test (Spot.point x.2) (moved φ x.1) := by
-    have := (simple _ (setting_mem (located x hx).1 unseen)).1 φ _ hφ ((member_iff tests _).2 (located x hx).2)
-    rw [act_atom] at this
-    exact (member_iff tests _).1 this
+      (hx : x ∈ e.points) : admits P test (Spot.point x.2) (moved φ x.1) := by
+    have := (simple _ (setting_mem (located x hx).1 unseen)).1 φ _ hφ ((admits_iff tests _).2 (located x hx).2)
+    rw [act_stands] at this
+    exact (admits_iff tests _).1 this
   split at h
   · rename_i φ _
     simp only [bind_ok, require_ok, Bool.and_eq_true, carried, List.any_map, List.any_eq_true] at h
@@ -49,7 +51,7 @@ theorem Counterexample.sound (P : Problem d f) (e : Counterexample P) : Sound P 
   split at h
   · cases h
   rename_i all found
-  simp only [bind_ok, require_ok, List.all_eq_true, decide_eq_true_eq, HashSet.mem_toList] at h
+  simp only [bind_ok, require_ok, List.all_eq_true, decide_eq_true_eq, Bag.mem_toList] at h
   obtain ⟨_, _, _, winsA, _, fails, h⟩ := h
   cases h; cases List.mem_singleton.1 listed
   intro ⟨φ, simple⟩
@@ -63,9 +65,9 @@ theorem Counterexample.sound (P : Problem d f) (e : Counterexample P) : Sound P 
   obtain ⟨x, hx, rfl⟩ := List.mem_map.1 hy
   simp only [stays simple inG x hx, Bool.not_true, Bool.false_or, Option.any_eq_true, decide_eq_true_eq] at bad
   obtain ⟨w, won, notB⟩ := bad
-  have turned := (simple _ (setting_mem (located x hx).1 unseen)).2.2 _ ((member_iff tests _).2 (located x hx).2)
-    (.inl ((wins_iff laws (winsA x hx) _).2 rfl))
-  rw [act_atom] at turned
-  exact turned.elim (fun h => notB ((wins_iff laws won _).1 h).symm) fun h => h.1 w ((wins_iff laws won _).2 rfl)
+  have turned := (simple _ (setting_mem (located x hx).1 unseen)).2.2 _ ((admits_iff tests _).2 (located x hx).2)
+    (.inl ((winnerFor_iff laws (winsA x hx) _).2 rfl))
+  rw [act_stands] at turned
+  exact turned.elim (fun h => notB ((winnerFor_iff laws won _).1 h).symm) fun h => h.1 w ((winnerFor_iff laws won _).2 rfl)
 
 end ExactRetarget.Checker

@@ -1,50 +1,15 @@
-import Checker.Census
+import Checker.Closed
 
 /-! # `cover` on a finite space: every orbit is met -/
 
 namespace ExactRetarget.Checker
 
-open Spec Std
+open Spec
 
 variable {K : Type} [OrderedField K] {d f : Nat} {P : Problem d f}
 
-def tuples (values : List Rat) : (n : Nat) → List (List Rat)
-  | 0 => [[]]
-  | n + 1 => (tuples values n).flatMap fun rest => values.map (· :: rest)
-
-theorem mem_tuples {values xs : List Rat} (h : ∀ x ∈ xs, x ∈ values) : xs ∈ tuples values xs.length := by
-  induction xs with
-  | nil => simp [tuples]
-  | cons x rest ih => exact List.mem_flatMap.2 ⟨rest, ih (by grind), List.mem_map.2 ⟨x, h x (by simp), rfl⟩⟩
-
-/-- The candidates, if they are single points and few. -/
-def listing (gens : Option (List (Perm d))) : Candidates d → Option (List (Spot d))
-  | .grid values =>
-    if values.length ^ d * d ≤ budget then some ((tuples values d).map fun xs => .of fun i => xs.getD i 0) else none
-  | .points listed => some (listed.map .of)
-  | .orbit seed => (orbitOf gens (.of seed)).map (·.toList)
-  | _ => none
-
-theorem listing_complete {all} (h : listing P.generators P.space.candidates = some all) {v : Point K f} {θ}
-    (inΘ : P.space.Holds (InGroup P.generators) v θ) : ∃ p ∈ all, θ = atom p := by
-  have inΘ := inΘ.2
-  cases e : P.space.candidates <;> simp only [e, listing, reduceCtorEq] at h inΘ
-  case grid values =>
-    split at h <;> cases h
-    obtain ⟨p, over, rfl⟩ := inΘ
-    have := mem_tuples (values := values) (xs := List.ofFn p) (by simpa using over)
-    exact ⟨_, List.mem_map.2 ⟨List.ofFn p, by simpa using this, rfl⟩, by simp [atom]⟩
-  case points =>
-    cases h
-    obtain ⟨p, hp, rfl⟩ := inΘ
-    exact ⟨_, List.mem_map.2 ⟨p, hp, rfl⟩, by simp [atom]⟩
-  case orbit seed =>
-    obtain ⟨set, found, rfl⟩ := Option.map_eq_some_iff.1 h
-    obtain ⟨φ, hφ, rfl⟩ := inΘ
-    exact ⟨_, HashSet.mem_toList.2 ((mem_orbitOf found _).2 ⟨φ, hφ, rfl⟩), by rw [← act_atom]; simp [atom]⟩
-
 /-- Takes a census of the orbit of each point that is not yet done. -/
-def sweep (take : Spot d → Result (Census d)) (met : Census d → Bool) : List (Spot d) → HashSet (Spot d) → Result Unit
+def sweep (take : Spot d → Result (Census d)) (met : Census d → Bool) : List (Spot d) → Bag (Spot d) → Result Unit
   | [], _ => .ok ()
   | p :: rest, done => if p ∈ done then sweep take met rest done else do
     let c ← take p
@@ -63,7 +28,7 @@ theorem sweep_sound {take met} {points : List (Spot d)} {done u} (h : sweep take
     simp only [bind_ok, require_ok, Bool.and_eq_true, decide_eq_true_eq] at h
     obtain ⟨c, taken, _, ⟨on, good⟩, h⟩ := h
     refine ⟨.inr ⟨p, c, taken, on, good⟩, fun q hq => (ih h q hq).elim (fun old => ?_) .inr⟩
-    exact (HashSet.mem_insertMany_list.1 old).imp id fun new => ⟨p, c, taken, by simpa using new, good⟩
+    exact (Bag.mem_insertMany.1 old).imp id fun new => ⟨p, c, taken, by simpa using new, good⟩
 
 def retargets (X Y : List (Spot d)) (n : Nat) (family : List (Element P)) : Bool :=
   family.length = n && family.all (fun φ => inside (image φ.1 X) Y) &&
@@ -72,7 +37,7 @@ def retargets (X Y : List (Spot d)) (n : Nat) (family : List (Element P)) : Bool
 /-- Whether one orbit meets the bound. -/
 def meets (families : List (List (Element P))) (c : Census d) : Bound → Bool
   | .degreeAtLeast n => families.any (retargets (c.side .A) (c.side .B) n)
-  | .tendencyAtLeast n => n * (c.side .A).length ≤ (c.side .B).length
+  | .tendencyAtLeast n => n * howMany P (c.side .A) ≤ howMany P (c.side .B)
   | .neverA => c.side .A = []
   | _ => false
 
@@ -89,16 +54,24 @@ def Cover.named (e : Cover P) (c : Census d) : List (List (Element P)) :=
 
 def Cover.onOrbits (P : Problem d f) (e : Cover P) : Result (List Bound) := do
   covered (f = 0) "a finite space has no free parameter"
-  let test ← candidate P
+  let test ← candidates P
   match listing P.generators P.space.candidates with
   | none => .error (.unconfirmed "the space is too large to list")
   | some all => do
     let v : Point Rat f := fun _ => 0
-    sweep (census P test v) (fun c => meets (e.named c) c e.bound) (all.filter (member P test v)) ∅
-    .ok [e.bound]
+    sweep (census P test v) (fun c => meets (e.named c) c e.bound) (all.filter (admits P test v)) ∅
+    .ok (e.bound :: if e.n.isSome then Closed.ofFamilies P e.families else [])
+
+theorem retargets_lands {S : Setting K d} {θ c n} {family : List (Element P)} (lists : Lists P S θ c)
+    (h : retargets (c.side .A) (c.side .B) n family) {φ} (m : φ ∈ family) {η} (orbit : S.Orbit θ η) (wins : S.Wins .A η) :
+    S.Wins .B (φ.1.act η) ∧ S.Θ (φ.1.act η) := by
+  simp only [retargets, Bool.and_eq_true, List.all_eq_true, inside_iff] at h
+  obtain ⟨q, hq, rfl⟩ := (lists.members .A η).1 ⟨orbit, wins⟩
+  have lands := ((lists.mem .B _).1 (h.1.2 φ m _ (List.mem_map_of_mem hq))).2
+  rw [act_stands]; exact ⟨lands.2, lands.1.1⟩
 
 theorem Cover.onOrbits_sound (P : Problem d f) (e : Cover P) : Sound P (Cover.onOrbits P e) := by
-  intro bounds h bound listed K _ _ laws unseen
+  intro bounds h
   simp only [Cover.onOrbits, bind_ok, covered_ok, decide_eq_true_eq] at h
   obtain ⟨_, rfl, test, tests, h⟩ := h
   split at h
@@ -106,34 +79,46 @@ theorem Cover.onOrbits_sound (P : Problem d f) (e : Cover P) : Sound P (Cover.on
   rename_i all found
   obtain ⟨_, swept, h⟩ := bind_ok.1 h
   cases h
-  rw [← List.mem_singleton.1 listed] at swept
-  have met (S) (hS : P.settings K P.options unseen S) (θ) (inΘ : S.Θ θ) : S.G = InGroup P.generators ∧
-      ∃ c : Census d, (∀ w, Lists S θ w (c.side w)) ∧ meets (e.named c) c bound := by
+  have met {K} [OrderedField K] [Exp K] (laws : P.rule.usesExp → ExpLaws K) {unseen S} (hS : P.settings K P.options unseen S) {θ}
+      (inΘ : S.Θ θ) : S.G = InGroup P.generators ∧ ∃ c : Census d, Lists P S θ c ∧ meets (e.named c) c e.bound := by
     obtain ⟨v, _, rfl⟩ := hS
     obtain rfl : v = Point.embed fun _ => 0 := funext fun i => i.elim0
     obtain ⟨p, hp, rfl⟩ := listing_complete found inΘ
     obtain ⟨q, c, taken, on, good⟩ :=
-      (sweep_sound swept p (List.mem_filter.2 ⟨hp, (member_iff tests p).1 inΘ⟩)).resolve_left (by simp)
+      (sweep_sound swept p (List.mem_filter.2 ⟨hp, (admits_iff tests p).1 inΘ⟩)).resolve_left (by simp)
     exact ⟨rfl, c, census_lists laws unseen tests taken on, good⟩
-  have lower : (∃ n, bound = .degreeAtLeast n) ∨ (∃ n, bound = .tendencyAtLeast n) ∨ bound = .neverA := by
-    rw [List.mem_singleton.1 listed, Cover.bound]; split <;> simp
-  rcases lower with ⟨n, rfl⟩ | ⟨n, rfl⟩ | rfl <;> intro S hS θ inΘ <;> obtain ⟨group, c, lists, good⟩ := met S hS θ inΘ
-  · simp only [meets, List.any_eq_true, retargets, Bool.and_eq_true, decide_eq_true_eq, List.all_eq_true, inside_iff,
-      apart_iff, List.pairwise_iff_getElem] at good
-    obtain ⟨family, _, ⟨rfl, into⟩, disjoint⟩ := good
-    refine ⟨fun i => family[i].1, fun i => by rw [group]; exact family[i].2, fun η orbit wins i => ?_⟩
-    obtain ⟨q, hq, rfl⟩ := ((lists .A).members η).1 ⟨orbit, wins⟩
-    have lands := ((lists .B).mem _).1 (into family[i] (List.getElem_mem _) _ (List.mem_map_of_mem hq))
-    rw [act_atom]
-    refine ⟨lands.2, lands.1.1, fun j η' ne orbit' wins' equal => ?_⟩
-    obtain ⟨r, hr, rfl⟩ := ((lists .A).members η').1 ⟨orbit', wins'⟩
-    rw [act_atom, atom_inj] at equal
+  refine List.forall_mem_cons.2 ⟨fun K _ _ laws unseen => ?_, ?_⟩
+  case refine_2 =>
+    cases size : e.n
+    · nofun
+    refine Closed.ofFamilies_shown fun family one φ m K _ _ laws _ S hS θ inΘ wins => ?_
+    obtain ⟨group, c, lists, good⟩ := met laws hS inΘ
+    simp only [Cover.bound, size, one, meets, List.any_eq_true, Cover.named, Option.mem_toList] at good
+    obtain ⟨_, listed, good⟩ := good
+    cases List.mem_singleton.1 (List.mem_of_getElem? listed)
+    exact (retargets_lands lists good m ⟨inΘ, .one, group ▸ .one, rfl⟩ wins).1
+  have lower : (∃ n, e.bound = .degreeAtLeast n) ∨ (∃ n, e.bound = .tendencyAtLeast n) ∨ e.bound = .neverA := by
+    rw [Cover.bound]; split <;> simp
+  generalize e.bound = bound at met lower
+  rcases lower with ⟨n, rfl⟩ | ⟨n, rfl⟩ | rfl <;> intro S hS θ inΘ <;> obtain ⟨group, c, lists, good⟩ := met laws hS inΘ
+  · obtain ⟨family, _, good⟩ := List.any_eq_true.1 good
+    have lands (i : Fin family.length) {η} := retargets_lands (η := η) lists good (List.getElem_mem i.2)
+    simp only [retargets, Bool.and_eq_true, decide_eq_true_eq, apart_iff, List.pairwise_iff_getElem] at good
+    obtain ⟨⟨rfl, -⟩, disjoint⟩ := good
+    refine ⟨fun i => family[i].1, fun i => by rw [group]; exact family[i].2, fun η orbit wins i =>
+      ⟨(lands i orbit wins).1, (lands i orbit wins).2, fun j η' ne orbit' wins' equal => ?_⟩⟩
+    obtain ⟨q, hq, rfl⟩ := (lists.members .A η).1 ⟨orbit, wins⟩
+    obtain rfl := (congrArg family[j].1.inv.act equal).trans (Perm.inv_act ..)
+    have hr : moved (family[j].1.inv.comp family[i].1) q ∈ c.side .A :=
+      (lists.mem ..).2 ⟨lists.closed q ((lists.mem ..).1 hq).1 _ (family[j].2.inv.comp family[i].2), act_stands (K := K) .. ▸ ⟨orbit', wins'⟩⟩
+    have equal : moved family[j].1 (moved (family[j].1.inv.comp family[i].1) q) = moved family[i].1 q := by
+      rw [← moved_comp]; exact congrArg (moved · q) (Perm.ext fun _ => Perm.to_back ..)
     rcases Nat.lt_or_gt_of_ne (Fin.val_ne_of_ne ne) with less | less
-    · exact disjoint j i j.2 i.2 less _ (List.mem_map_of_mem hr) (List.mem_map.2 ⟨q, hq, equal⟩)
-    · exact disjoint i j i.2 j.2 less _ (List.mem_map_of_mem hq) (List.mem_map.2 ⟨r, hr, equal.symm⟩)
-  · exact ⟨_, _, (lists .A).count, (lists .B).count, of_decide_eq_true good⟩
+    · exact disjoint j i j.2 i.2 less _ (List.mem_map_of_mem hr) (List.mem_map.2 ⟨q, hq, equal.symm⟩)
+    · exact disjoint i j i.2 j.2 less _ (List.mem_map_of_mem hq) (List.mem_map.2 ⟨_, hr, equal⟩)
+  · exact ⟨_, _, lists.count _, lists.count _, of_decide_eq_true good⟩
   · intro wins
-    obtain ⟨q, hq, _⟩ := ((lists .A).members θ).1 ⟨⟨inΘ, .one, group ▸ .one, rfl⟩, wins⟩
+    obtain ⟨q, hq, _⟩ := (lists.members .A θ).1 ⟨⟨inΘ, .one, group ▸ .one, rfl⟩, wins⟩
     simp [show c.side .A = [] from of_decide_eq_true good] at hq
 
 end ExactRetarget.Checker

@@ -119,7 +119,8 @@ def evidence (P : Problem d f) (j : Json) : Result (Evidence P) := do
   | "best-case" => do j.keys ["kind"]; return .bestCase
   | "fractional" => do j.keys ["kind", "swaps"]; .fractional <$> family P (j.get "swaps")
   | "rotation" => .rotation <$> rotation P j
-  | _ => .other <$> (j.get "kind").word ["bellman", "closure"]
+  | "closure" => do j.keys ["kind", "proofs"]; .closure <$> (j.get "proofs").each (proof (d + f))
+  | _ => .other <$> (j.get "kind").word ["bellman"]
 
 /-- The lower and the upper bound. -/
 def ends {α : Type} (read : Json → Result α) (j : Json) : Result (Option α × Option α) := do

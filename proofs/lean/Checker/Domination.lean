@@ -1,6 +1,4 @@
-import Checker.Arms
-import Checker.Evened
-import Checker.FamilyBounds
+import Checker.Averages
 
 /-! # `domination`: each ψ = φᵢ⁻¹φⱼ makes B win wherever A did -/
 
@@ -38,17 +36,21 @@ theorem Domination.asWritten_sound {mixtures ψ} (inG : InGroup P.generators ψ)
 
 /-- Options are matched one to one, so where their weights differ it may help to cut them into equal pieces. -/
 def Domination.flips (P : Problem d f) (mixtures : Mixtures d) (ψ : Perm d) : Bool :=
-  asWritten P mixtures ψ || match P.rule with
-  | .score .. => (Evened.unitOf P).any fun unit => Evened.Divides unit P.options && asWritten (Evened.problem P unit) mixtures ψ
-  | _ => false
+  asWritten P mixtures ψ || (Evened.unitOf P).any fun unit => asWritten (Evened.problem P unit) mixtures ψ
 
 theorem Domination.flips_sound {mixtures ψ} (inG : InGroup P.generators ψ) (h : flips P mixtures ψ) : Flips P ψ := by
   refine (Bool.or_eq_true_iff.1 h).elim (asWritten_sound inG) fun h => ?_
-  split at h
-  · simp only [Option.any_eq_true, Bool.and_eq_true, decide_eq_true_eq] at h
-    obtain ⟨unit, -, divides, h⟩ := h
-    exact Evened.flips ‹_› divides (asWritten_sound (P := Evened.problem P unit) inG h)
-  · cases h
+  obtain ⟨unit, found, h⟩ := (Option.any_eq_true ..).1 h
+  exact Evened.flips (Evened.unitOf_cuts found) (asWritten_sound (P := Evened.problem P unit) inG h)
+
+/-- In either kind of space. -/
+def Domination.turns (P : Problem d f) (mixtures : Mixtures d) (ψ : Perm d) : Bool :=
+  if pointwise P then flips P mixtures ψ else Averages.dominates P mixtures ψ
+
+theorem Domination.turns_sound {mixtures ψ} (inG : InGroup P.generators ψ) (h : turns P mixtures ψ) : Turns P ψ := by
+  unfold turns at h; split at h
+  · exact (flips_sound inG h).turns ‹_›
+  · exact Averages.dominates_turns inG h
 
 /-- The cell of an outcome, as the format defines it. Nothing rests on this: the swaps are checked like any family. -/
 def cellOf (P : Problem d f) (first : Fin d) : List (Fin d) :=
@@ -82,16 +84,16 @@ def spelledOut (P : Problem d f) (n : Nat) (pairs : List (Fin d × Fin d)) : Opt
 
 def Domination.ofFamily (P : Problem d f) (mixtures : Mixtures d) (family : List (Element P)) : Result (List Bound) := do
   covered ((family.length + 1) ^ 2 * P.options.length * (d + P.options.length) ≤ 50000000) "the family is too large to spell out"
-  covered (family.all (flips P mixtures ·.1) && family.Pairwise fun φ χ => flips P mixtures (χ.1.inv.comp φ.1))
+  covered (family.all (turns P mixtures ·.1) && family.Pairwise fun φ χ => turns P mixtures (χ.1.inv.comp φ.1))
     "the permutations are not shown to dominate"
   .ok (familyBounds P family)
 
 def Domination.check (P : Problem d f) (e : Domination P) : Result (List Bound) := do
-  covered (pointwise P) "distributions, tables and listed winners are not covered"
+  require (P.rule matches .score .. | .bandit _) "the rule is not a score or the bandit"
   match e.n, e.family with
   | none, .listed family => do
     require (family.all fun φ => (List.finRange d).all fun i => φ.1.to i = i) "n is not the family's size"
-    covered (flips P e.mixtures .one) "the identity is not shown to dominate"
+    covered (turns P e.mixtures .one) "the identity is not shown to dominate"
     .ok [.neverA]
   | some n, .listed family => do
     require (n = family.length) "n is not the family's size"
@@ -102,28 +104,24 @@ def Domination.check (P : Problem d f) (e : Domination P) : Result (List Bound) 
     | some family => ofFamily P e.mixtures family
     | none => .error (.unconfirmed "the blocks could not be spelled out")
 
-theorem Domination.ofFamily_sound (plain : pointwise P) (mixtures family) : Sound P (ofFamily P mixtures family) := by
+theorem Domination.ofFamily_sound (mixtures family) : Sound P (ofFamily P mixtures family) := by
   intro bounds h
   simp only [ofFamily, bind_ok, covered_ok, Bool.and_eq_true, List.all_eq_true, decide_eq_true_eq] at h
-  obtain ⟨_, -, _, ⟨each, pairs⟩, h⟩ := h
-  cases h
-  exact familyBounds_shown plain (fun φ m => flips_sound φ.2 (each φ m))
-    (pairs.imp fun {φ χ} h => (flips_sound (χ.2.inv.comp φ.2) h).parts)
+  obtain ⟨_, -, _, ⟨each, pairs⟩, ⟨⟩⟩ := h
+  exact familyBounds_of_turns (fun φ m => turns_sound φ.2 (each φ m)) (pairs.imp fun {φ χ} h => turns_sound (χ.2.inv.comp φ.2) h)
 
 theorem Domination.sound (P : Problem d f) (e : Domination P) : Sound P (Domination.check P e) := by
   intro bounds h
-  simp only [check, bind_ok, covered_ok] at h
-  obtain ⟨_, plain, h⟩ := h
+  obtain ⟨_, -, h⟩ := bind_ok.1 h
   split at h
   · simp only [bind_ok, covered_ok] at h
-    obtain ⟨_, -, _, identity, h⟩ := h
-    cases h
-    exact List.forall_mem_singleton.2 ((flips_sound .one identity).parts.never plain)
+    obtain ⟨_, -, _, identity, ⟨⟩⟩ := h
+    exact List.forall_mem_singleton.2 (turns_sound .one identity).never
   · obtain ⟨_, -, h⟩ := bind_ok.1 h
-    exact ofFamily_sound plain _ _ _ h
+    exact ofFamily_sound _ _ _ h
   · cases h
   · split at h
-    · exact ofFamily_sound plain _ _ _ h
+    · exact ofFamily_sound _ _ _ h
     · cases h
 
 end ExactRetarget.Checker

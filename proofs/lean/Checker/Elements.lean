@@ -31,8 +31,8 @@ theorem elements_all (h : elements gens = some all) : AllOf gens all := by
   have free {φ ψ : Perm d} (e : moved φ (numbered d) = moved ψ (numbered d)) : φ = ψ := by
     refine congrArg Perm.inv (Perm.ext (φ := φ.inv) (ψ := ψ.inv) fun i => Fin.ext ?_)
     simpa [moved, numbered, Perm.move, Perm.inv] using congrArg (Spot.point · i) e
-  refine ⟨List.pairwise_map.2 (spots.distinct_toList.imp_of_mem fun {p q} mp mq ne e => ?_), fun g => ⟨fun found => ?_, fun inG => ?_⟩⟩
-  · exact beq_eq_false_iff_ne.1 ne (by rw [← undoes p mp, e, undoes q mq])
+  refine ⟨List.pairwise_map.2 (spots.distinct.imp_of_mem fun {p q} mp mq ne e => ?_), fun g => ⟨fun found => ?_, fun inG => ?_⟩⟩
+  · exact ne (by rw [← undoes p mp, e, undoes q mq])
   · obtain ⟨q, m, rfl⟩ := List.mem_map.1 found
     obtain ⟨φ, inG, e⟩ := (mem_orbitOf listed q).1 (by simpa using m)
     exact free ((undoes q m).trans e) ▸ inG

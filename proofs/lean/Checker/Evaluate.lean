@@ -16,6 +16,9 @@ theorem dot_embed (x θ : Point Rat d) : dot x (θ.embed : Point K d) = embed (u
   simp only [Function.comp, Point.embed, ← embed_mul]
   grind
 
+theorem dot_sum (x : Point Rat d) (p : Point K d) : dot x p = ((List.finRange d).map fun i => embed (x i) * p i).sum := by
+  simp [dot, List.finRange, List.map_ofFn, Function.comp_def]
+
 def joined (θ : Point Rat d) (v : Point Rat f) : Point Rat (d + f) := fun i => Fin.addCases θ v i
 
 theorem extend_embed (θ : Point Rat d) (v : Point Rat f) :
@@ -59,7 +62,7 @@ def enclose {w : Nat} (lawful : Bool) (sets : SetName → List Valued) (θ : Poi
   | .pow x y => do (← enclose lawful sets θ visiting x).pow (← enclose lawful sets θ visiting y)
   | .exp x => do
     let I ← enclose lawful sets θ visiting x
-    if lawful ∧ I.high < 10000 then I.exp 80 else none
+    if lawful ∧ I.high < 10000 then I.exp (2 ^ 62) 24 else none
   | .log _ => none
   | .max x y => do some (greatestOf [← enclose lawful sets θ visiting x, ← enclose lawful sets θ visiting y])
   | .min x y => do some (leastOf [← enclose lawful sets θ visiting x, ← enclose lawful sets θ visiting y])

@@ -132,6 +132,7 @@ inductive Evidence (P : Problem d f)
   | bestCase
   | fractional (swaps : List (Element P))
   | rotation (e : Rotation P)
+  | closure (proofs : List Proof)
   /-- A kind, or a form of one, that has no type here. -/
   | other (name : String)
 

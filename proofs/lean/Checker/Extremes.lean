@@ -18,11 +18,11 @@ theorem Given.Fits.withX (h : G.Fits E) (side) : G.Fits (E.withX side) :=
 /-- X is A in the first scene, and B in the second. -/
 def Link.sides (L : Link w) : Link w :=
   let named (g : SetName → SetName → Bool) (s t) := g (if s = .X then .A else s) (if t = .X then .B else t)
-  ⟨named L.inside, named L.around, L.keeps, fun up => named (L.reached up)⟩
+  ⟨named L.inside, named L.around, L.keeps, fun up => named (L.reached up), named L.below⟩
 
 omit [Exp K] in
 theorem Link.Joins.sides {L : Link w} (h : L.Joins E F) : L.sides.Joins (E.withX .A) (F.withX .B) :=
-  ⟨fun _ _ => h.inside _ _, fun _ _ => h.around _ _, h.keeps, fun _ _ _ => h.reached _ _ _⟩
+  ⟨fun _ _ => h.inside _ _, fun _ _ => h.around _ _, h.keeps, fun _ _ _ => h.reached _ _ _, fun _ _ => h.below _ _⟩
 
 noncomputable def verdict (E : Scene K w) (a b : Score w) : Winner := winner (eval (E.withX .A) [] a) (eval (E.withX .B) [] b)
 
@@ -176,14 +176,15 @@ def padded (a b : Score w) : List (Score w × Score w) :=
 /-- f(A) in the first scene is at most f(B) in the second. -/
 def rises (G : Given w) (L : Bridge w) (a b : Score w) : Bool :=
   [true, false].any (fun up => a = b && a ∈ attains up (extreme up .X) && L.reached up .A .B && L.rivals up) ||
-    (padded a b).any fun pair => !(change G (signsAfter G 2) L.sides pair.1 pair.2).negative
+    (padded a b).any fun pair => !(change G (signsAfter G 2) L.sides [] pair.1 pair.2).negative
 
 theorem rises_le {L : Bridge w} (e : G.Fits E) (f : G.Fits F) (link : L.Spans E F) {a b} (h : rises G L a b) :
     eval (E.withX .A) [] a ≤ eval (F.withX .B) [] b := by
   simp only [rises, Bool.or_eq_true, List.any_eq_true, Bool.and_eq_true, decide_eq_true_eq, Bool.not_eq_true'] at h
   obtain ⟨up, -, ⟨⟨rfl, m⟩, reach⟩, rivals⟩ | ⟨pair, m, below⟩ := h
   · exact holds_rises m e f (link.rivals up rivals) (link.reached _ _ _ reach)
-  · have := (change_hold (signsAfter_hold G 2) (e.withX _) (f.withX _) link.sides pair.1 pair.2 [] nofun).nonneg below
+  · have := (change_hold (signsAfter_hold G 2) (e.withX _) (f.withX _) link.sides [] pair.1 pair.2 [] []
+      ⟨nofun, nofun, .refl _⟩).nonneg below
     rw [OrderedAdd.sub_nonneg_iff] at this
     simp only [padded, List.mem_cons, List.not_mem_nil, or_false] at m
     rcases m with rfl | rfl | rfl | rfl | rfl <;>

@@ -14,9 +14,6 @@ theorem finRange_permuted (ψ : Perm d) : ((List.finRange d).map ψ.to).Perm (Li
   (List.perm_ext_iff_of_nodup (List.pairwise_map.2 ((List.nodup_finRange d).imp fun ne e => ne (by simpa using congrArg ψ.back e)))
     (List.nodup_finRange d)).2 fun i => by simpa using ⟨ψ.back i, ψ.to_back i⟩
 
-theorem dot_sum (x : Point Rat d) (p : Point K d) : dot x p = ((List.finRange d).map fun i => embed (x i) * p i).sum := by
-  simp [dot, List.finRange, List.map_ofFn, Function.comp_def]
-
 theorem dot_move (x : Point Rat d) (ψ : Perm d) (p : Point K d) : dot x (ψ.move p) = dot (ψ.inv.move x) p := by
   rw [dot_sum, dot_sum, ← sum_permuted (finRange_permuted ψ)]
   simp [Perm.move, Perm.inv, Function.comp_def]
@@ -28,6 +25,15 @@ theorem dot_scaled (c : Rat) (x : Point Rat d) (p : Point K d) : dot (fun i => c
 theorem dot_added (x y : Point Rat d) (p : Point K d) : dot (fun i => x i + y i) p = dot x p + dot y p := by
   simp only [dot_sum, embed_add]
   induction List.finRange d <;> simp only [List.map, List.sum_cons, List.sum_nil] <;> grind
+
+theorem dot_unit (i : Fin d) (p : Point K d) : dot (fun j => if j = i then 1 else 0) p = p i := by
+  have picks (l : List (Fin d)) (h : l.Nodup) : (l.map fun j => embed (if j = i then 1 else 0) * p j).sum = if i ∈ l then p i else 0 := by
+    induction l with
+    | nil => rfl
+    | cons j rest ih =>
+      rw [List.nodup_cons] at h
+      by_cases e : j = i <;> simp_all [Semiring.one_mul, Semiring.zero_mul, Semiring.add_zero, AddCommMonoid.zero_add, eq_comm (a := i)]
+  rw [dot_sum, picks _ (List.nodup_finRange d), if_pos (List.mem_finRange i)]
 
 theorem dot_nothing (p : Point K d) : dot (fun _ => 0) p = 0 := by
   simpa [Semiring.zero_mul] using dot_scaled 0 (fun _ => 0) p
@@ -64,27 +70,54 @@ def pulled (ψ : Perm d) : Condition d → Condition d
 theorem pulled_holds (c : Condition d) : (pulled ψ c).Holds p ↔ c.Holds (ψ.move p) := by
   induction c <;> simp [pulled, Condition.Holds, dot_move, *]
 
-/-- Whether the second follows from the first by the order of parts, and the signs of forms. -/
-def entails : Condition d → Condition d → Bool
-  | _, .always | .never, _ => true
-  | p, .and q r => entails p q && entails p r
-  | .or p q, r => entails p r && entails q r
-  | .and p q, .or r s => entails p (.or r s) || entails q (.or r s) || entails (.and p q) r
-  | .and p q, r => entails p r || entails q r
-  | p, .or q r => entails p q || entails p r
-  | .sign s x c, .sign t y e =>
-    s.within t && c = e && same x y || s.flip.within t && -1 * c = e && same (fun i => -1 * x i) y
-  | _, _ => false
-termination_by p q => sizeOf p + sizeOf q
+def conjuncts : Condition d → List (Condition d)
+  | .and p q => p :: conjuncts q
+  | .always => []
+  | p => [p]
 
-theorem entails_holds {a b : Condition d} (h : entails a b) (k : a.Holds p) : b.Holds p := by
-  fun_induction entails a b
-  case case8 =>
-    simp only [Bool.or_eq_true, Bool.and_eq_true, decide_eq_true_eq, same_iff] at h
-    rcases h with ⟨⟨h, rfl⟩, rfl⟩ | ⟨⟨h, rfl⟩, rfl⟩
-    · exact Signs.Hold.within k h
-    · exact ((Signs.Hold.flip k).within h).cast (by rw [dot_scaled, embed_mul, embed_neg, embed_one]; grind)
-  all_goals simp only [Condition.Holds, Bool.or_eq_true, Bool.and_eq_true, reduceCtorEq] at * <;> grind
+def disjuncts : Condition d → List (Condition d)
+  | .or p q => p :: disjuncts q
+  | .never => []
+  | p => [p]
+
+/-- Whether the second follows from the first by the order of parts, and the signs of forms. -/
+def entails (p q : Condition d) : (depth : Nat := 200) → Bool
+  | 0 => false
+  | depth + 1 => match p, q with
+    | .sign s x c, .sign t y e =>
+      s.within t && c = e && same x y || s.flip.within t && -1 * c = e && same (fun i => -1 * x i) y
+    | _, .and .. | _, .always => (conjuncts q).all fun b => (conjuncts p).any (entails · b depth)
+    | _, .or .. | _, .never => (disjuncts p).all fun a => (disjuncts q).any (entails a · depth)
+    | _, _ => false
+
+theorem entails_holds {a b : Condition d} {depth} (h : entails a b depth) (k : a.Holds p) : b.Holds p := by
+  have all (c : Condition d) : c.Holds p ↔ ∀ x ∈ conjuncts c, x.Holds p := by
+    fun_induction conjuncts c <;> simp [Condition.Holds, *]
+  have any (c : Condition d) : c.Holds p ↔ ∃ x ∈ disjuncts c, x.Holds p := by
+    clear all; fun_induction disjuncts c <;> simp [Condition.Holds, *]
+  induction depth generalizing a b with
+  | zero => cases h
+  | succ depth ih =>
+    unfold entails at h
+    split at h <;>
+      simp only [Bool.or_eq_true, Bool.and_eq_true, decide_eq_true_eq, same_iff, List.all_eq_true, List.any_eq_true, reduceCtorEq] at h
+    case h_1 =>
+      rcases h with ⟨⟨h, rfl⟩, rfl⟩ | ⟨⟨h, rfl⟩, rfl⟩
+      · exact Signs.Hold.within k h
+      · exact ((Signs.Hold.flip k).within h).cast (by rw [dot_scaled, embed_mul, embed_neg, embed_one]; clear ih all any; grind)
+    case h_2 | h_3 => exact (all _).2 fun y m => let ⟨x, m, e⟩ := h y m; ih e ((all _).1 k x m)
+    case h_4 | h_5 =>
+      obtain ⟨x, m, k⟩ := (any _).1 k
+      obtain ⟨y, m, e⟩ := h x m
+      exact (any _).2 ⟨y, m, ih e k⟩
+
+def keepsWhere (P : Problem d f) (ψ : Perm d) : Bool := entails P.space.where (pulled (widen f ψ) P.space.where)
+
+theorem passes_move (h : P.space.Passes v p) (holds : P.space.where.Holds (Point.extend (ψ.move p) v)) : P.space.Passes v (ψ.move p) :=
+  ⟨fun _ => h.1 _, holds, fun distinct i j e => by simpa using congrArg ψ.to (h.2.2 distinct _ _ e)⟩
+
+theorem keepsWhere_passes (e : keepsWhere P ψ) (h : P.space.Passes v p) : P.space.Passes v (ψ.move p) :=
+  passes_move h (extend_move ψ p v ▸ (pulled_holds _).1 (entails_holds e h.2.1))
 
 def keepsSpace (P : Problem d f) (ψ : Perm d) : Bool :=
   match P.space.candidates with
@@ -92,13 +125,11 @@ def keepsSpace (P : Problem d f) (ψ : Perm d) : Bool :=
   | .points listed =>
     if f = 0 then listed.all fun x => !filtered P.space (fun _ => 0) x ||
       listed.any (same (ψ.move x)) && filtered P.space (fun _ => 0) (ψ.move x)
-    else listed.all (fun x => listed.any (same (ψ.move x))) && entails P.space.where (pulled (widen f ψ) P.space.where)
-  | _ => entails P.space.where (pulled (widen f ψ) P.space.where)
+    else listed.all (fun x => listed.any (same (ψ.move x))) && keepsWhere P ψ
+  | _ => keepsWhere P ψ
 
 theorem Allowed.move (h : Allowed P v p) (inG : InGroup P.generators ψ) (keeps : keepsSpace P ψ) : Allowed P v (ψ.move p) := by
-  have evident (e : entails P.space.where (pulled (widen f ψ) P.space.where)) : P.space.Passes v (ψ.move p) :=
-    ⟨fun _ => h.passes.1 _, extend_move ψ p v ▸ (pulled_holds _).1 (entails_holds e h.passes.2.1),
-      fun distinct i j e => by simpa using congrArg ψ.to (h.passes.2.2 distinct _ _ e)⟩
+  have evident (e : keepsWhere P ψ) := keepsWhere_passes e h.passes
   refine ⟨h.1, ?_⟩
   have listed := h.2.2
   simp only [Space.Holds, single_ne_zero, forall_eq]
@@ -130,14 +161,6 @@ variable [Exp K]
 /-- The rule names a winner at every point, and Θ holds only single points. -/
 def pointwise (P : Problem d f) : Bool :=
   (P.rule matches .score .. | .bandit _ | .tree _) && !(P.space.candidates matches .distribution _)
-
-noncomputable def who (P : Problem d f) (v : Point K f) (p : Point K d) : Winner :=
-  let C := P.options
-  match P.rule with
-  | .score a b => winner (a.value (C.filter (·.inA)) C p v []) (b.value (C.filter (·.inB)) C p v [])
-  | .bandit b => winner (b.chance (·.inA) C p v b.trials []) (b.chance (·.inB) C p v b.trials [])
-  | .tree seen => seen.follow p v
-  | _ => .tie
 
 theorem settings_pointwise (plain : pointwise P) {unseen S} (h : P.settings K P.options unseen S) : ∃ v,
     S.G = InGroup P.generators ∧ (∀ θ, S.Θ θ ↔ ∃ p, θ = single p ∧ Allowed P v p) ∧

@@ -40,14 +40,13 @@ def sign (I : Interval) : Option Rat :=
   if I.low = I.high ∨ 0 < I.low then some I.low else if I.high < 0 then some I.high else none
 
 /-- Rounds outwards, to keep the numbers short. -/
-def widen (I : Interval) : Interval :=
-  let scale : Rat := 2 ^ 256
+def widen (scale : Rat) (I : Interval) : Interval :=
   ⟨min I.low ((I.low * scale).floor / scale), max I.high ((I.high * scale).ceil / scale)⟩
 
 /-- exp x = exp(x/2)², and 1 + x ≤ exp x ≤ 1/(1 − x). -/
-def exp : Nat → Interval → Option Interval
+def exp (scale : Rat) : Nat → Interval → Option Interval
   | 0, I => if I.high < 1 then some ⟨1 + I.low, (1 - I.high)⁻¹⟩ else none
-  | halvings + 1, I => (exp halvings (I.mul (exact (1 / 2)))).map fun J => (J.mul J).widen
+  | halvings + 1, I => (exp scale halvings (I.mul (exact (1 / 2)))).map fun J => (J.mul J).widen scale
 
 theorem has_exact (q : Rat) : (exact q).Has (embed q : K) := by grind [Has, exact]
 theorem has_zero : (exact 0).Has (0 : K) := by simpa using has_exact (K := K) 0
@@ -130,7 +129,7 @@ theorem Has.pow (hx : I.Has x) (hy : J.Has y) (h : I.pow J = some R) : R.Has (po
   rw [power, dif_pos whole, this, hx.only h.1, ← embed_zpow]
   exact has_exact _
 
-theorem Has.exp (laws : ExpLaws K) {n : Nat} (hx : I.Has x) (h : I.exp n = some R) : R.Has (Exp.exp x) := by
+theorem Has.exp (laws : ExpLaws K) {scale n} (hx : I.Has x) (h : I.exp scale n = some R) : R.Has (Exp.exp x) := by
   induction n generalizing I R x with
   | zero =>
     simp only [Interval.exp] at h

@@ -1,7 +1,8 @@
 import Checker.BestCase
 import Checker.Counterexample
+import Checker.Cover
 import Checker.Fractional
-import Checker.OneFamily
+import Checker.Kept
 import Checker.Orbit
 import Checker.Regions
 import Checker.Rotation
@@ -17,19 +18,20 @@ variable {d f : Nat} {P : Problem d f}
 def Evidence.name : Evidence P → String
   | .domination _ => "domination" | .family _ => "family" | .cover _ => "cover" | .orbit _ => "orbit"
   | .counterexample _ => "counterexample" | .bestCase => "best-case" | .fractional _ => "fractional"
-  | .rotation _ => "rotation" | .other name => name
+  | .rotation _ => "rotation" | .closure _ => "closure" | .other name => name
 
 def Evidence.check : Evidence P → Result (List Bound)
   | .domination e => Domination.check P e
   | .family e => Family.check P e
-  | .fractional _ => Fractional.check P
+  | .fractional swaps => Fractional.check P swaps
   | .orbit e => Orbit.check P e
   | .counterexample e => Counterexample.check P e
   | .bestCase => BestCase.check P
   | .rotation e => Rotation.check P e
   | .cover e => match e.pieces with
     | .orbits _ => Cover.onOrbits P e
-    | .regions tree _ proof => Regions.check P e tree proof
+    | .regions tree labels proof => Regions.check P e tree labels proof
+  | .closure proofs => Kept.check P proofs
   | .other _ => leave "this kind of evidence is not covered"
 
 theorem Evidence.sound (e : Evidence P) : Sound P e.check := by
@@ -37,14 +39,15 @@ theorem Evidence.sound (e : Evidence P) : Sound P e.check := by
   split
   · exact Domination.sound P _
   · exact Family.sound P _
-  · exact Fractional.sound P
+  · exact Fractional.sound P _
   · exact Orbit.sound P _
   · exact Counterexample.sound P _
   · exact BestCase.sound P
   · exact Rotation.sound P _
   · split
     · exact Cover.onOrbits_sound P _
-    · exact Regions.sound P _ _ _
+    · exact Regions.sound P _ _ _ _
+  · exact Kept.sound P _
   · exact fun _ h => nomatch h
 
 end ExactRetarget.Checker

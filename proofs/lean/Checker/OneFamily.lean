@@ -1,181 +1,163 @@
 import Checker.DecodeTerms
 import Checker.FamilyBounds
-import Checker.Unfold
+import Checker.Labels
+import Checker.Splits
 
-/-! # `family`: proofs by splits that one family retargets every orbit, on a linear tree -/
+/-! # `family`: proofs by splits that one family retargets every orbit -/
 
 namespace ExactRetarget.Checker.Linear
 
-open Spec Fork
+open Spec Fork Shape
 
-variable {K : Type} [OrderedField K] {d f : Nat} {P : Problem d f} {v : Point K f} {p : Point K d}
+variable {K : Type} [OrderedField K] [Exp K] {d f : Nat} {P : Problem d f} {v : Point K f} {p : Point K d} {ψ : Perm d}
 
-/-- Whatever winner it gives is the rule's. -/
-def Faithful (P : Problem d f) (rule : Fork (d + f) Winner) : Prop :=
-  ∀ (K : Type) [OrderedField K] [Exp K] (v : Point K f) p result, rule.Gives (p.extend v) result → who P v p = result
+/-- It holds of every θ, in Θ or not. -/
+def nothingGiven (P : Problem d f) : Given (d + f) := ⟨P.rule.usesExp, .any, fun _ => .any⟩
+
+/-- The rule without what its two scores share. -/
+def bare (P : Problem d f) : (rounds : Nat) → Score (d + f) → Score (d + f) → Problem d f
+  | 0, a, b => { P with rule := .score a b }
+  | rounds + 1, a, b => match peeled (signsAfter (nothingGiven P) 2) a b with
+    | some pair => bare P rounds pair.1 pair.2
+    | none => { P with rule := .score a b }
+
+theorem who_bare (laws : P.rule.usesExp → ExpLaws K) (w : weighted P) (rounds a b) :
+    who (bare P rounds a b) v p = verdict (scene P.options P.options v p) a b := by
+  have fits : (nothingGiven P).Fits (scene P.options P.options v p) :=
+    weighted_fits laws w (fun _ _ => Signs.hold_any) fun _ => Signs.hold_any
+  fun_induction bare P rounds a b
+  case case2 e ih => rw [ih, peeled_verdict (signsAfter_hold _ 2) fits e]
+  all_goals exact who_score rfl
+
+def simplified (P : Problem d f) : Problem d f :=
+  match P.rule with
+  | .score a b => if weighted P then bare P 50 a b else P
+  | _ => P
+
+theorem who_simplified (laws : P.rule.usesExp → ExpLaws K) : who (simplified P) v p = who P v p := by
+  unfold simplified; split; split
+  · rw [who_bare laws ‹_›, who_score ‹_›]
+  all_goals rfl
 
 /-- The supplied tree, once it is shown to be the rule; or the function's own. -/
-def supplied (P : Problem d f) : Option Diagram → Result (Fork (d + f) Winner)
-  | none => do
-    require (P.rule matches .tree _ | .listed _) "only a function has a tree of its own"
-    .ok (ruleFork P)
+def supplied (P : Problem d f) : Option Diagram → Result (Tree (d + f))
+  | none => if let .tree seen := P.rule then .ok seen else .error (.refused "only a traced function has a tree of its own")
   | some diagram => do
-    let tree := treeFork (d := d) (Decode.tree (d + f) diagram)
-    covered (throughout (do return decide ((← tree) = (← ruleFork P))) []) "the tree is not shown to be the rule"
+    let tree := Decode.tree (d + f) diagram
+    let x : _ → Form (d + f) P.rule.usesExp := coordinates .one
+    let agrees (Q : Problem d f) := throughout (do return decide ((← treeFork x tree) = (← ruleFork Q x))) [] true
+    covered (agrees (simplified P) || agrees P) "the tree is not shown to be the rule"
     .ok tree
 
-theorem supplied_faithful {diagram rule} (h : supplied P diagram = .ok rule) : Faithful P rule := by
-  intro K _ _ v p result gives
-  cases diagram <;> simp only [supplied, bind_ok, covered_ok] at h <;> obtain ⟨_, same, h⟩ := h <;> cases h
-  · exact ruleFork_gives gives
-  · have := throughout_gives (θ := p.extend v) same nofun
-    simp only [gives_bind, gives_pure, decide_eq_true_eq] at this
-    obtain ⟨_, a, _, b, rfl⟩ := this
-    rw [ruleFork_gives b, ← treeFork_gives a, treeFork_gives gives]
+theorem supplied_faithful {diagram tree} (h : supplied P diagram = .ok tree) : Faithful P tree := by
+  intro K _ _ laws v p
+  cases diagram <;> simp only [supplied, bind_ok, covered_ok, Bool.or_eq_true] at h
+  · split at h <;> cases h
+    simp only [who, *]
+  obtain ⟨_, same, h⟩ := h
+  cases h
+  have reads := coordinates_read laws .one p v
+  obtain same | same := same <;> have := throughout_gives (θ := place laws p v) same nofun <;>
+    simp only [gives_bind, gives_pure, decide_eq_true_eq] at this <;> obtain ⟨_, a, _, b, rfl⟩ := this
+  · exact (treeFork_gives reads a).trans ((ruleFork_gives reads b).symm.trans (who_simplified laws))
+  · exact (treeFork_gives reads a).trans (ruleFork_gives reads b).symm
 
-def whereFork (P : Problem d f) : Fork (d + f) Bool := conditionFork .of P.space.where
+/-- `true` only where A does not win at ψ·θ inside Θ. -/
+def notA (P : Problem d f) (tree : Tree (d + f)) (ψ : Perm d) : Fork (d + f) P.rule.usesExp Bool :=
+  let outside := do return !(← guard P ψ)
+  do if (← treeAt P tree ψ) = .A then outside else pure true
 
-theorem whereFork_gives {θ : Point K (d + f)} {b} (h : (whereFork P).Gives θ b) : b ↔ P.space.where.Holds θ :=
-  conditionFork_gives Form.value_of h
+/-- `true` only where B wins at ψ·θ, and that stays in Θ. -/
+def surelyB (P : Problem d f) (tree : Tree (d + f)) (ψ : Perm d) : Fork (d + f) P.rule.usesExp Bool :=
+  let inside := stays P ψ
+  do if (← treeAt P tree ψ) = .B then inside else pure false
 
-/-- Conditions on single coordinates. -/
-def coordinatesFork {w : Nat} : List (Fin w × Condition 1) → Fork w Bool
-  | [] => pure true
-  | (i, c) :: rest => do
-    if ← conditionFork (fun x c => ((Form.coordinate i).scale (x 0)).add (.number c)) c then coordinatesFork rest else pure false
+variable {tree : Tree (d + f)} {laws : P.rule.usesExp → ExpLaws K}
 
-theorem coordinatesFork_passes {w} {θ : Point K w} {tests} (all : ∀ test ∈ tests, Condition.Holds (fun _ => θ test.1) test.2) :
-    ¬(coordinatesFork tests).Gives θ false := by
-  induction tests with
-  | nil => nofun
-  | cons test rest ih =>
-    rw [List.forall_mem_cons] at all
-    intro h
-    obtain ⟨b, a, h⟩ := gives_bind.1 h
-    obtain rfl : b = true := (conditionFork_gives (fun x c => by
-      simp [Form.value_add, Form.value_scale, Form.value_coordinate, Form.value_number, dot, List.ofFn_succ,
-        Lean.Grind.Semiring.add_zero]) a).2 all.1
-    exact ih all.2 h
-
-/-- `false` only outside Θ. -/
-def guard (P : Problem d f) : Fork (d + f) Bool := do
-  if ← whereFork P then
-    coordinatesFork ((List.ofFn fun k => (k.natAdd d, P.ranges k)) ++ List.ofFn fun i : Fin d => (i.castAdd f, P.space.each))
-  else pure false
-
-theorem guard_passes (h : Allowed P v p) : ¬(guard P).Gives (p.extend v) false := by
-  intro gives
-  obtain ⟨b, a, gives⟩ := gives_bind.1 gives
-  obtain rfl : b = true := (whereFork_gives a).2 h.passes.2.1
-  refine coordinatesFork_passes (fun test m => ?_) gives
-  simp only [List.mem_append, List.mem_ofFn] at m
-  obtain ⟨k, rfl⟩ | ⟨i, rfl⟩ := m
-  · simpa [Point.extend] using h.1 k
-  · simpa [Point.extend] using h.passes.1 i
-
-def wholeSpace (P : Problem d f) : Region (d + f) :=
-  if P.space.distinct then (List.finRange d).flatMap fun i => ((List.finRange d).filter (i < ·)).map fun j =>
-    ((Form.coordinate (i.castAdd f)).sub (.coordinate (j.castAdd f)), ⟨true, false, true⟩)
-  else []
-
-theorem wholeSpace_holds (h : P.space.distinct → ∀ i j, p i = p j → i = j) : (wholeSpace P).Holds (p.extend v) := by
-  unfold wholeSpace; split
-  case isFalse => nofun
-  intro fact m
-  simp only [List.mem_flatMap, List.mem_map, List.mem_filter, decide_eq_true_eq] at m
-  obtain ⟨i, -, j, ⟨-, lt⟩, rfl⟩ := m
-  have : p i ≠ p j := fun e => Fin.ne_of_lt lt (h ‹_› i j e)
-  simp [Form.value_sub, Form.value_coordinate, Point.extend, Signs.Hold]; grind
-
-/-- `true` only where A does not win inside Θ. -/
-def notA (P : Problem d f) (rule : Fork (d + f) Winner) : Fork (d + f) Bool := do
-  if (← rule) = .A then return !(← guard P) else pure true
-
-/-- `true` only where B wins and `where` holds. -/
-def surelyB (P : Problem d f) (rule : Fork (d + f) Winner) : Fork (d + f) Bool := do
-  if (← rule) = .B then whereFork P else pure false
-
-variable {rule : Fork (d + f) Winner}
-
-theorem notA_gives [Exp K] (faithful : Faithful P rule) (h : (notA P rule).Gives (p.extend v) true) (a : Allowed P v p) :
-    who P v p ≠ .A := by
+theorem notA_gives (faithful : Faithful P tree) (h : (notA P tree ψ).Gives (place laws p v) true) (a : Allowed P v (ψ.move p)) :
+    who P v (ψ.move p) ≠ .A := by
   obtain ⟨result, gives, h⟩ := gives_bind.1 h
-  rw [faithful K v p _ gives]
+  rw [treeAt_gives faithful gives]
   rintro rfl
   obtain ⟨b, passes, h⟩ := gives_bind.1 h
   obtain rfl : b = false := by simpa using h
   exact guard_passes a passes
 
-theorem surelyB_gives [Exp K] (faithful : Faithful P rule) (h : (surelyB P rule).Gives (p.extend v) true) :
-    P.space.where.Holds (p.extend v) ∧ who P v p = .B := by
+theorem surelyB_gives (faithful : Faithful P tree) (h : (surelyB P tree ψ).Gives (place laws p v) true) :
+    (stays P ψ).Gives (place laws p v) true ∧ who P v (ψ.move p) = .B := by
   obtain ⟨result, gives, h⟩ := gives_bind.1 h
   split at h
-  · exact ⟨(whereFork_gives h).1 rfl, (faithful K v p _ gives).trans ‹_›⟩
+  · exact ⟨h, (treeAt_gives faithful gives).trans ‹_›⟩
   · cases h
 
-/-- Only `where` can tell a point from its image. -/
-def onlyWhere (P : Problem d f) : Bool := P.space.candidates matches .reals | .grid _
-
-theorem allowed_of_where (only : onlyWhere P) (h : Allowed P v p) (ψ : Perm d)
-    (holds : P.space.where.Holds (Point.extend (ψ.move p) v)) : Allowed P v (ψ.move p) := by
-  have listed := h.2.2
-  refine ⟨h.1, fun q m => single_ne_zero.1 m ▸ ⟨fun _ => h.passes.1 _, holds,
-    fun distinct i j e => by simpa using congrArg ψ.to (h.passes.2.2 distinct _ _ e)⟩, ?_⟩
-  cases e : P.space.candidates <;> simp only [e, onlyWhere, reduceCtorEq] at only listed ⊢
-  · exact ⟨_, rfl⟩
-  · obtain ⟨x, m, e⟩ := listed
-    exact ⟨ψ.move x, fun _ => m _, single_injective e ▸ rfl⟩
-
 /-- That ψ flips; or only that it parts A's points from their images. -/
-structure Goal (d : Nat) where
-  ψ : Perm d
+structure Goal (P : Problem d f) where
+  ψ : Element P
   flips : Bool
 
-def Goal.Met (P : Problem d f) (g : Goal d) : Prop := if g.flips then Flips P g.ψ else Parts P g.ψ
+def Goal.Met (g : Goal P) : Prop := if g.flips then Flips P g.ψ.1 else Parts P g.ψ.1
 
-def Goal.image (P : Problem d f) (rule : Fork (d + f) Winner) (g : Goal d) : Fork (d + f) Bool :=
-  (if g.flips then surelyB P rule else notA P rule).pull (widen f g.ψ)
+def Goal.proved (tree : Tree (d + f)) (g : Goal P) (proof : Proof) : Bool :=
+  let (here, there) := (notA P tree .one, if g.flips then surelyB P tree g.ψ.1 else notA P tree g.ψ.1)
+  proves proof (wholeSpace P) fun note R => note.isNone && (here.throughout R || there.throughout R)
 
-theorem Goal.met (only : onlyWhere P) (faithful : Faithful P rule) {g : Goal d}
-    (h : ∀ (K : Type) [OrderedField K] (θ : Point K (d + f)), (wholeSpace P).Holds θ →
-      (notA P rule).Gives θ true ∨ (g.image P rule).Gives θ true) : g.Met P := by
-  unfold Met; split <;> rename_i kind <;> intro K _ _ _ v p allowed wins <;>
-    have image := (h K _ (wholeSpace_holds allowed.passes.2.2)).resolve_left (notA_gives faithful · allowed wins) <;>
-    simp only [Goal.image, kind, gives_pull, ← extend_move] at image
-  · exact (surelyB_gives faithful image).imp_left (allowed_of_where only allowed _)
+theorem Goal.proved_met (plain : pointwise P) (faithful : Faithful P tree) {g : Goal P} {proof} (h : g.proved tree proof) : g.Met := by
+  unfold Met; split <;> rename_i kind <;> intro K _ _ laws v p allowed wins <;>
+    obtain ⟨_, R, inR, done⟩ := proves_done (θ := place laws p v) h (wholeSpace_holds allowed.passes.2.2) <;>
+    simp only [kind, Bool.and_eq_true, Bool.or_eq_true] at done <;>
+    have image := throughout_gives (done.2.resolve_left fun h => notA_gives faithful (throughout_gives h inR) allowed wins) inR
+  · exact (surelyB_gives faithful image).imp_left (stays_allowed (Bool.and_eq_true_iff.1 plain).2 allowed g.ψ.2)
   · exact notA_gives faithful image
 
-/-- Each goal takes the next proof. With labels, a goal that is like an earlier one has none, and is decided afresh. -/
-def meets (P : Problem d f) (rule : Fork (d + f) Winner) (labelled : Bool) : List (Goal d) → List Proof → Bool
+/-- Whether a permutation that keeps the labels turns the one goal into the other. Each comes with its layout. -/
+def conjugate (label : Fin d → Fin d) (a b : Goal P × List (List (Fin d))) : Bool :=
+  a.1.flips = b.1.flips && a.2.map (·.map label) = b.2.map (·.map label) && (ofMoves (a.2.flatten.zip b.2.flatten)).any fun σ =>
+    (List.finRange d).all fun i => label (σ.to i) = label i && b.1.ψ.1.to (σ.to i) = σ.to (a.1.ψ.1.to i)
+
+theorem conjugate_met {label} (alike : Alike P label) {a b : Goal P × _} (h : conjugate label a b) (met : a.1.Met) : b.1.Met := by
+  simp only [conjugate, Bool.and_eq_true, Option.any_eq_true, List.all_eq_true, decide_eq_true_eq, List.mem_finRange, true_imp_iff] at h
+  obtain ⟨⟨kind, -⟩, σ, -, h⟩ := h
+  have commutes : b.1.ψ.1.comp σ = σ.comp a.1.ψ.1 := Perm.ext fun i => (h i).2
+  rw [Goal.Met, kind] at met
+  unfold Goal.Met; split <;> rename_i kind <;> simp only [kind] at met <;> intro K _ _ laws v p allowed wins <;>
+    obtain ⟨q, rfl⟩ : ∃ q, p = σ.move q := ⟨_, (inv_move σ.inv p).symm⟩
+  all_goals
+    have same := alike.iff (fun i => (h i).1) laws v
+    have before := (same q _).1 ⟨allowed, wins⟩
+    have image := met K laws v q before.1 before.2
+    rw [show b.1.ψ.1.move (σ.move q) = σ.move (a.1.ψ.1.move q) from congrArg (·.move q) commutes]
+  · exact (same _ _).2 image
+  · exact fun allowed wins => have after := (same _ _).1 ⟨allowed, wins⟩; image after.1 after.2
+
+/-- Each goal takes the next proof, unless there are labels and it is like one that is done. -/
+def meets (tree : Tree (d + f)) (label : Option (Fin d → Fin d)) (done : List (Goal P × List (List (Fin d)))) :
+    List (Goal P) → List Proof → Bool
   | [], proofs => proofs.isEmpty
   | g :: goals, proofs =>
-    let (here, there) := (notA P rule, g.image P rule)
-    if proofs.head?.any (proves · (wholeSpace P) fun note R => note.isNone && (here.throughout R || there.throughout R))
-    then meets P rule labelled goals proofs.tail
-    else labelled && throughout (do if ← here then pure true else there) (wholeSpace P) && meets P rule labelled goals proofs
+    let laid := (g, label.elim [] (layout · g.ψ.1))
+    if label.any fun label => done.any (conjugate label · laid) then meets tree label done goals proofs
+    else proofs.head?.any (g.proved tree) && meets tree label (laid :: done) goals proofs.tail
 
-theorem meets_sound (only : onlyWhere P) (faithful : Faithful P rule) {labelled goals proofs}
-    (h : meets P rule labelled goals proofs) : ∀ g ∈ goals, g.Met P := by
-  induction goals generalizing proofs with
+theorem meets_sound (plain : pointwise P) (faithful : Faithful P tree) {label : Option _} (alike : ∀ l ∈ label, Alike P l)
+    {done} {goals : List (Goal P)} {proofs} (h : meets tree label done goals proofs) (earlier : ∀ g ∈ done, g.1.Met) : ∀ g ∈ goals, g.Met := by
+  induction goals generalizing proofs done with
   | nil => nofun
   | cons g goals ih =>
     simp only [meets] at h
     split at h
-    · obtain ⟨proof, -, proved⟩ := (Option.any_eq_true ..).1 ‹_›
-      refine List.forall_mem_cons.2 ⟨Goal.met only faithful fun K _ θ start => ?_, ih h⟩
-      obtain ⟨_, R, inR, done⟩ := proves_done proved start
-      simp only [Bool.and_eq_true, Bool.or_eq_true] at done
-      exact done.2.imp (throughout_gives · inR) (throughout_gives · inR)
-    · simp only [Bool.and_eq_true] at h
-      refine List.forall_mem_cons.2 ⟨Goal.met only faithful fun K _ θ start => ?_, ih h.2⟩
-      obtain ⟨b, first, second⟩ := gives_bind.1 (throughout_gives h.1.2 start)
-      cases b; exact .inr second; exact .inl first
+    · obtain ⟨l, m, found⟩ := (Option.any_eq_true ..).1 ‹_›
+      obtain ⟨a, listed, like⟩ := List.any_eq_true.1 found
+      exact List.forall_mem_cons.2 ⟨conjugate_met (alike l m) like (earlier a listed), ih h earlier⟩
+    · obtain ⟨first, h⟩ := Bool.and_eq_true_iff.1 h
+      obtain ⟨_, -, proved⟩ := (Option.any_eq_true ..).1 first
+      have met := Goal.proved_met plain faithful proved
+      exact List.forall_mem_cons.2 ⟨met, ih h (List.forall_mem_cons.2 ⟨met, earlier⟩)⟩
 
-def pairGoals : List (Element P) → List (Goal d)
+def pairGoals : List (Element P) → List (Goal P)
   | [] => []
-  | φ :: rest => rest.map (fun χ => ⟨χ.1.inv.comp φ.1, false⟩) ++ pairGoals rest
+  | φ :: rest => rest.map (fun χ => ⟨⟨χ.1.inv.comp φ.1, χ.2.inv.comp φ.2⟩, false⟩) ++ pairGoals rest
 
-theorem pairGoals_parts {family : List (Element P)} (h : ∀ g ∈ pairGoals family, g.Met P) :
+theorem pairGoals_parts {family : List (Element P)} (h : ∀ g ∈ pairGoals family, g.Met) :
     family.Pairwise fun φ χ => Parts P (χ.1.inv.comp φ.1) := by
   induction family with
   | nil => exact .nil
@@ -183,17 +165,39 @@ theorem pairGoals_parts {family : List (Element P)} (h : ∀ g ∈ pairGoals fam
     rw [pairGoals, List.forall_mem_append, List.forall_mem_map] at h
     exact .cons h.1 (ih h.2)
 
-/-- Checks the tree, and one proof for each goal. -/
-def allMet (P : Problem d f) (tree : Option Diagram) (labelled : Bool) (goals : List (Goal d)) (proofs : List Proof) : Result Unit := do
-  covered (pointwise P && onlyWhere P) "splits are covered only on the reals or a grid, for a rule with a winner everywhere"
-  let rule ← supplied P tree
-  covered (meets P rule labelled goals proofs) "the proofs are not linear, or are not shown to meet their goals"
+/-- A proof that fails is wrong, unless it may rest on a closer enclosure than is made here. -/
+def proved (passes : Bool) (proofs : List Proof) : Result Unit :=
+  if passes then .ok ()
+  else if proofs.all determinate then .error (.refused "a proof does not meet its goal, or there is not one for each goal")
+  else .error (.unconfirmed "a proof with an exp or a log is not shown to meet its goal")
 
-theorem allMet_sound {tree labelled goals proofs u} (h : allMet P tree labelled goals proofs = .ok u) :
-    pointwise P ∧ ∀ g ∈ goals, g.Met P := by
-  simp only [allMet, bind_ok, covered_ok, Bool.and_eq_true] at h
-  obtain ⟨_, ⟨plain, only⟩, _, tree, met⟩ := h
-  exact ⟨plain, meets_sound only (supplied_faithful tree) met⟩
+@[simp] theorem proved_ok {passes proofs u} : proved passes proofs = .ok u ↔ passes := by
+  cases passes <;> cases h : proofs.all determinate <;> simp only [proved, h] <;> simp
+
+/-- Checks the tree and the labels. -/
+def prepared (P : Problem d f) (diagram : Option Diagram) (label : Fin d → Fin d) : Result (Tree (d + f)) := do
+  require (pointwise P) "proofs by splits need a rule with a winner everywhere, and single points"
+  let tree ← supplied P diagram
+  covered (alikeAll P (some tree) label) "an outcome is not shown to be like its label"
+  .ok tree
+
+theorem prepared_sound {diagram label} (h : prepared P diagram label = .ok tree) : pointwise P ∧ Faithful P tree ∧ Alike P label := by
+  simp only [prepared, bind_ok, require_ok, covered_ok] at h
+  obtain ⟨_, plain, _, found, _, alike, ⟨⟩⟩ := h
+  exact ⟨plain, supplied_faithful found, alikeAll_sound (fun _ e => Option.some.inj e ▸ supplied_faithful found) alike⟩
+
+def allMet (P : Problem d f) (diagram : Option Diagram) (labels : Option (List (Fin d))) (goals : List (Goal P)) (proofs : List Proof) :
+    Result Unit := do
+  let label := labelsOf labels
+  let tree ← prepared P diagram label.get
+  proved (meets tree (labels.map fun _ => label.get) [] goals proofs) proofs
+
+theorem allMet_sound {diagram labels goals proofs u} (h : allMet P diagram labels goals proofs = .ok u) :
+    pointwise P ∧ ∀ g ∈ goals, g.Met := by
+  simp only [allMet, bind_ok, proved_ok] at h
+  obtain ⟨_, ready, met⟩ := h
+  obtain ⟨plain, faithful, alike⟩ := prepared_sound ready
+  exact ⟨plain, meets_sound plain faithful (fun _ m => let ⟨_, _, e⟩ := Option.map_eq_some_iff.1 m; e ▸ alike) met nofun⟩
 
 end Linear
 
@@ -205,7 +209,7 @@ def Family.check (P : Problem d f) (e : Family P) : Result (List Bound) := do
   let family := e.permutations
   require (!family.isEmpty && e.n.elim (family.all fun φ => (List.finRange d).all fun i => φ.1.to i = i) (· = family.length))
     "n is not the family's size"
-  allMet P e.tree e.labels.isSome (family.map (⟨·.1, true⟩) ++ pairGoals family) e.proofs
+  allMet P e.tree e.labels (family.map (⟨·, true⟩) ++ pairGoals family) e.proofs
   .ok (if e.n.isNone then [.neverA] else familyBounds P family)
 
 theorem Family.sound (P : Problem d f) (e : Family P) : Sound P (Family.check P e) := by

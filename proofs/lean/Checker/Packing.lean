@@ -4,7 +4,7 @@ import Checker.Census
 
 namespace ExactRetarget.Checker
 
-open Spec Std
+open Spec
 
 variable {d f : Nat}
 
@@ -28,7 +28,7 @@ def reduce (m : Nat) (L : List (Image d)) (k : Nat) : PackingStep → Option (Li
   | .colour classes =>
     if classes.length ≤ k ∧ L.all (fun x => classes.any (x.2 ∈ ·)) ∧ classes.all fun c => meeting (L.filter (·.2 ∈ c))
     then some [] else none
-  | .room => if (HashSet.ofList (L.flatMap (·.1))).toList.length < (k + 1) * m then some [] else none
+  | .room => if (Bag.ofList (L.flatMap (·.1))).toList.length < (k + 1) * m then some [] else none
 
 def settles (m : Nat) : List PackingStep → List (List (Image d) × Nat) → Bool
   | [], goals => goals.isEmpty
@@ -77,9 +77,9 @@ theorem reduce_sound {m k step more} {L : List (Image d)} (sized : ∀ x ∈ L, 
   case room =>
     obtain ⟨small, rfl⟩ := h
     refine ⟨by simp, fun _ F within disjoint => ?_⟩
-    have := room_for (sets := F.map (·.1)) (ys := (HashSet.ofList (L.flatMap (·.1))).toList) (m := m)
+    have := room_for (sets := F.map (·.1)) (ys := (Bag.ofList (L.flatMap (·.1))).toList) (m := m)
       (List.forall_mem_map.2 fun x hx => ⟨(sized x (within x hx)).1, (sized x (within x hx)).2, fun p hp => by
-        rw [HashSet.mem_toList, HashSet.mem_ofList, List.contains_iff_mem]
+        rw [Bag.mem_toList, Bag.mem_ofList]
         exact List.mem_flatMap.2 ⟨x, within x hx, hp⟩⟩)
       (by rw [List.pairwise_map]; exact disjoint.imp fun h p hp q hq e => apart_iff.1 h p hp (by rwa [e]))
     rw [List.length_map] at this
@@ -98,10 +98,13 @@ theorem settles_sound {m steps} {goals : List (List (Image d) × Nat)} (h : sett
       (ih h (List.forall_mem_append.2 ⟨fun goal hg x hx => sized.1 x (smaller goal hg x hx), sized.2⟩))
     exact ⟨enough this.1, this.2⟩
 
-def sorted (X : List (Spot d)) : List (Spot d) := X.mergeSort fun p q => hash p ≤ hash q
+def sorted (X : List (Spot d)) : List (Spot d) :=
+  (quicksort (·.1 < ·.1) X.length (X.map fun p => ((hash p).toNat, p))).map (·.2)
+
+@[simp] theorem mem_sorted {X : List (Spot d)} {p} : p ∈ sorted X ↔ p ∈ X := by simp [sorted]
 
 /-- The sets g·X, for g in G. -/
-def imagesOf (gens : Option (List (Perm d))) (X : List (Spot d)) : Option (HashSet (List (Spot d))) :=
+def imagesOf (gens : Option (List (Perm d))) (X : List (Spot d)) : Option (Bag (List (Spot d))) :=
   let gs := generators gens
   explore (fun Z => gs.map fun g => sorted (image g Z)) (budget / (d * X.length + 1)) [sorted X] ∅
 
@@ -109,9 +112,9 @@ theorem imagesOf_complete {gens} {X : List (Spot d)} {all φ} (h : imagesOf gens
     ∃ Z ∈ all, ∀ q, q ∈ Z ↔ q ∈ image φ X := by
   obtain ⟨start, closed⟩ := explore_closed h (by simp)
   refine generated (motive := fun φ => ∃ Z ∈ all, ∀ q, q ∈ Z ↔ q ∈ image φ X)
-    ⟨sorted X, start _ (by simp), by simp [sorted, image]⟩ (fun g hg ψ ⟨Z, hZ, same⟩ => ?_) hφ
+    ⟨sorted X, start _ (by simp), by simp [image]⟩ (fun g hg ψ ⟨Z, hZ, same⟩ => ?_) hφ
   refine ⟨_, closed _ hZ _ (List.mem_map.2 ⟨g, hg, rfl⟩), fun q => ?_⟩
-  simp only [sorted, List.mem_mergeSort, image, List.mem_map, same, moved_comp]
+  simp only [mem_sorted, image, List.mem_map, same, moved_comp]
   grind
 
 def Packing.check {P : Problem d f} (e : Packing P) (X Y : List (Spot d)) : Result Unit :=
@@ -145,10 +148,10 @@ theorem Packing.sound {P : Problem d f} {e : Packing P} {X Y u} (h : e.check X Y
   have listed (i) : ∃ x ∈ L, ∀ q, q ∈ x.1 ↔ q ∈ image (φ i) X := by
     obtain ⟨Z, hZ, same⟩ := imagesOf_complete found (inG i)
     have := List.all_eq_true.1 complete Z
-      (List.mem_filter.2 ⟨HashSet.mem_toList.2 hZ, inside_iff.2 fun q hq => inside_iff.1 (into i) q ((same q).1 hq)⟩)
+      (List.mem_filter.2 ⟨Bag.mem_toList.2 hZ, inside_iff.2 fun q hq => inside_iff.1 (into i) q ((same q).1 hq)⟩)
     simp only [Bool.or_eq_true, decide_eq_true_eq, List.mem_map, List.any_eq_true, Bool.and_eq_true, inside_iff] at this
     rcases this with ⟨x, hx, rfl⟩ | ⟨x, hx, a, b⟩
-    · exact ⟨x, hx, by simpa [sorted] using same⟩
+    · exact ⟨x, hx, by simpa using same⟩
     · exact ⟨x, hx, fun q => Iff.trans ⟨b q, a q⟩ (same q)⟩
   obtain ⟨chosen, h⟩ := Classical.skolem.1 listed
   simpa using bound ((List.finRange n).map chosen) (List.forall_mem_map.2 fun i _ => (h i).1)

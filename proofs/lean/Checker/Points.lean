@@ -44,7 +44,8 @@ def candidate (P : Problem d f) : Result (Test d) :=
   | .reals => .ok { run := fun _ => true }
   | .grid values => .ok { run := fun p => (List.finRange d).all fun i => p.point i ∈ values }
   | .points listed => .ok { run := fun p => listed.any (same p.point) }
-  | .orbit seed => match orbitOf P.generators (.of seed) with
+  | .orbit seed =>
+    if P.generators.isNone then .ok { run := fun p => p.toList.isPerm (Spot.of seed).toList } else match orbitOf P.generators (.of seed) with
     | some all => .ok { run := (· ∈ all), listed := all.size }
     | none => .error (.unconfirmed "the space is too large to list")
   | .distribution _ => .error (.unconfirmed "orbits of distributions are not covered")
@@ -62,15 +63,14 @@ theorem member_iff {test} (h : candidate P = .ok test) (p : Spot d) :
   case grid | points => cases h; simp [atom_eq]
   case distribution => cases h
   case orbit seed =>
-    split at h <;> cases h
     have : (single seed.embed : Parameter K d) = atom (.of seed) := by simp [atom]
+    split at h
+    · cases h
+      simp only [Option.isNone_iff_eq_none.1 ‹_›, InGroup.full, true_and, this, act_atom, atom_inj, List.isPerm_iff, perm_iff]
+    split at h <;> cases h
     simp only [decide_eq_true_eq, mem_orbitOf ‹_›, this, act_atom, atom_inj]
 
 def ahead (q : Rat) : Winner := if 0 < q then .A else if q < 0 then .B else .tie
-
-theorem winner_eq {I : Interval} {a b : K} {q} (h : I.Has (a - b)) (sign : I.sign = some q) : winner a b = ahead q := by
-  have := h.sign sign
-  grind [winner, ahead]
 
 theorem winner_embed (a b : Rat) : winner (embed a : K) (embed b) = ahead (a - b) := by
   simp only [winner, embed_lt, ahead]; grind
@@ -99,21 +99,13 @@ def lone : List (Rat × Point Rat d) → Option (Point Rat d)
 theorem lone_eq {atoms} {x : Point Rat d} (h : lone atoms = some x) : atoms = [(1, x)] := by
   unfold lone at h; split at h <;> simp_all
 
+/-- A rational point, as terms. -/
+def numbers (L : Bool) (p : Point Rat d) (v : Point Rat f) (i : Fin (d + f)) : Form 0 L := .number (joined p v i)
+
 def winnerAt (P : Problem d f) (v : Point Rat f) (p : Spot d) : Option Winner :=
-  let C := P.options
   match P.rule with
-  | .score a b => do
-    let lawful := a.usesExp || b.usesExp
-    let x ← scoreAt lawful (C.filter (·.inA)) C p.point v a
-    let y ← scoreAt lawful (C.filter (·.inB)) C p.point v b
-    (x.sub y).sign.map ahead
-  | .bandit b =>
-    if C.length ≤ 12 ∧ 2 ^ C.length * b.trials ≤ 100000 then
-      let chance X := (chances b X C p.point (b.epsilon.elim id v) b.trials).get [] (List.finRange C.length)
-      some (ahead (chance (·.inA) - chance (·.inB)))
-    else none
+  | .score .. | .bandit _ | .tree _ => (ruleFork P (numbers P.rule.usesExp p.point v)).run
   | .table rows => agreed ((rows.filter (same p.point ·.1)).map fun row => ahead (row.2.1 - row.2.2))
-  | .tree seen => leafAt p.point v seen
   | .listed seen =>
     if seen.all (lone ·.1 |>.isSome) then
       agreed ((seen.filter fun row => (lone row.1).any (same p.point) && same v row.2.1).map (·.2.2))
@@ -121,22 +113,22 @@ def winnerAt (P : Problem d f) (v : Point Rat f) (p : Spot d) : Option Winner :=
 
 variable [Exp K]
 
+theorem numbers_read {L} (laws : L = true → ExpLaws K) (p : Point Rat d) :
+    Linear.Reads (⟨Fin.elim0, laws⟩ : Place K 0 L) (numbers L p v) p.embed v.embed := (extend_embed p v).symm
+
 theorem wins_iff (laws : P.rule.usesExp → ExpLaws K) {p w} (h : winnerAt P v p = some w) (w') :
     P.rule.Wins P.options (v.embed : Point K f) (atom p) w' ↔ w' = w := by
+  have ran (h : (ruleFork P (numbers P.rule.usesExp p.point v)).run = some w) :=
+    ruleFork_gives (numbers_read laws p.point) (Linear.Fork.run_gives h)
   unfold winnerAt at h
-  cases e : P.rule <;> simp only [e, Rule.Wins] at h laws ⊢
-  case score a b =>
-    simp only [Option.bind_eq_bind, Option.bind_eq_some_iff, Option.map_eq_some_iff] at h
-    obtain ⟨_, x, _, y, q, sign, rfl⟩ := h
-    rw [atom, favours_single, winner_eq ((scoreAt_has laws x).sub (scoreAt_has laws y)) sign]
-  case bandit b =>
-    split at h <;> cases h
-    simp only [atom, favours_single, chance_embed (K := K) b _ _ _ _ _ [] [] (by simp), winner_embed]
+  generalize (ruleFork P (numbers P.rule.usesExp p.point v)).run = result at h ran
+  cases e : P.rule <;> simp only [e, Rule.Wins, who] at h ran ⊢
+  case score | bandit => rw [atom, favours_single, ran h]
   case table rows =>
     simp only [← mem_agreed h, atom_eq, winner_embed, List.mem_map, List.mem_filter, same_iff]
     exact ⟨fun ⟨x, a, b, m, e, h⟩ => ⟨_, ⟨m, e⟩, h.symm⟩, fun ⟨(x, a, b), ⟨m, e⟩, h⟩ => ⟨x, a, b, m, e, h.symm⟩⟩
   case tree seen =>
-    rw [← leafAt_eq (K := K) h]
+    rw [← ran h]
     exact ⟨fun ⟨_, e, h⟩ => single_injective e ▸ h, fun h => ⟨_, rfl, h⟩⟩
   case listed seen =>
     obtain ⟨singles, h⟩ := Option.ite_none_right_eq_some.1 h

@@ -7,11 +7,12 @@ namespace ExactRetarget.Checker.Regions
 
 open Spec Linear Fork
 
-variable {K : Type} [OrderedField K] {d f : Nat} {P : Problem d f} {all : List (Perm d)}
+variable {K : Type} [OrderedField K] [Exp K] {d f : Nat} {P : Problem d f} {all : List (Perm d)}
 
 def swapped (all : List (Perm d)) (i j : Fin d) : Bool :=
   i < j && all.any fun g => ∀ k, g.to k = if k = i then j else if k = j then i else k
 
+omit [Exp K] in
 /-- The point of the orbit at which Σ −k·θ[k] is greatest. -/
 theorem exists_sorted (G : AllOf P.generators all) (p : Point K d) :
     ∃ h, InGroup P.generators h ∧ ∀ i j, swapped all i j → h.move p j ≤ h.move p i := by
@@ -22,8 +23,7 @@ theorem exists_sorted (G : AllOf P.generators all) (p : Point K d) :
   obtain ⟨lt, g, mg, swaps⟩ := s
   have le : dot x (g.move (h.move p)) ≤ dot x (h.move p) :=
     top ▸ le_greatest ((G.2 _).2 (((G.2 g).1 mg).comp ((G.2 h).1 m))) fun g => dot x (g.move p)
-  have unit (i) : dot (fun k => if k = i then 1 else 0) (h.move p) = h.move p i := by
-    simpa [Form.coordinate, Form.value_of, Lean.Grind.Semiring.add_zero] using Form.value_coordinate (θ := h.move p) i
+  have unit (i) : dot (fun k => if k = i then 1 else 0) (h.move p) = h.move p i := dot_unit i _
   have gap : (0 : Rat) < x i - x j := by have : (i.val : Rat) < j.val := (by exact_mod_cast lt); grind
   have moved : g.inv.move x = fun k => x k + (x i - x j) * ((if k = j then 1 else 0) + -1 * if k = i then 1 else 0) := by
     funext k; simp only [Perm.move, Perm.inv, swaps]; clear swaps unit le top; grind
@@ -32,33 +32,61 @@ theorem exists_sorted (G : AllOf P.generators all) (p : Point K d) :
   generalize (embed (x i - x j) : K) = c at le this
   clear swaps unit moved top gap; grind
 
-def cone (P : Problem d f) (all : List (Perm d)) : Region (d + f) :=
+def cone {L} (P : Problem d f) (all : List (Perm d)) : Region (d + f) L :=
   ((List.finRange d).flatMap fun i => ((List.finRange d).filter (swapped all i)).map fun j =>
-    let F := (Form.coordinate (i.castAdd f)).sub (.coordinate (j.castAdd f))
-    (F, ((wholeSpace P).known F).meet (.weak true false))) ++ wholeSpace P
+    (gap i j, ((wholeSpace (L := L) P).given (gap i j)).meet (.weak true false))) ++ wholeSpace P
 
-theorem cone_meets (G : AllOf P.generators all) {v : Point K f} {p} (allowed : Allowed P v p) :
-    ∃ h, InGroup P.generators h ∧ (cone P all).Holds (Point.extend (h.move p) v) := by
+theorem cone_meets {L} (laws : L = true → ExpLaws K) (G : AllOf P.generators all) {v : Point K f} {p} (allowed : Allowed P v p) :
+    ∃ h, InGroup P.generators h ∧ (cone P all).Holds (place laws (h.move p) v) := by
   obtain ⟨h, inG, sorted⟩ := exists_sorted G p
-  have whole : (wholeSpace P).Holds (Point.extend (h.move p) v) :=
+  have whole : (wholeSpace P).Holds (place laws (h.move p) v) :=
     wholeSpace_holds fun distinct i j e => by simpa using congrArg h.to (allowed.passes.2.2 distinct _ _ e)
   refine ⟨h, inG, List.forall_mem_append.2 ⟨fun fact m => ?_, whole⟩⟩
   simp only [List.mem_flatMap, List.mem_map, List.mem_filter] at m
   obtain ⟨i, -, j, ⟨-, s⟩, rfl⟩ := m
-  refine (whole.known _).meet (Signs.hold_weak (b := false) (fun _ => ?_) nofun)
-  simpa [Form.value_sub, Form.value_coordinate, Point.extend, Lean.Grind.OrderedAdd.sub_nonneg_iff] using sorted i j s
+  refine (whole.given _).meet (Signs.hold_weak (b := false) (fun _ => ?_) nofun)
+  simpa [value_gap, Lean.Grind.OrderedAdd.sub_nonneg_iff] using sorted i j s
 
-def mayA (P : Problem d f) (rule : Fork (d + f) Winner) (R : Region (d + f)) (g : Perm d) : Bool :=
-  !((notA P rule).pull (widen f g)).throughout R
+/-! ## One member of each class stands for those that differ from it by keeping the labels -/
 
-def sureB (P : Problem d f) (rule : Fork (d + f) Winner) (R : Region (d + f)) (g : Perm d) : Bool :=
-  ((surelyB P rule).pull (widen f g)).throughout R
+structure Classes (d : Nat) where
+  firsts : Array (Perm d) := #[]
+  numbers : Buckets Nat := .empty
 
-/-- Labels only shorten the count, so every member is counted here. -/
-def met (e : Cover P) (all : List (Perm d)) (X Y : Perm d → Bool) (note : Option Nat) : Bool :=
+def key (label : Fin d → Fin d) (g : Perm d) : Nat := (List.finRange d).foldl (fun h i => stir h (label (g.to i))) 7
+
+def Classes.number (c : Classes d) (label : Fin d → Fin d) (g : Perm d) : Option Nat :=
+  (c.numbers.get (key label g)).find? fun k => c.firsts[k]?.any fun first => (List.finRange d).all fun i => label (first.to i) = label (g.to i)
+
+def Classes.of (label : Fin d → Fin d) (all : List (Perm d)) : Classes d :=
+  all.foldl (init := {}) fun c g => if (c.number label g).isSome then c else ⟨c.firsts.push g, c.numbers.add (key label g) c.firsts.size⟩
+
+/-- The member of its class that the format counts. -/
+def rising (label : Fin d → Fin d) (g : Perm d) : Bool := ∀ i j : Fin d, i < j → label i = label j → g.back i < g.back j
+
+/-- Whether the class with this number is marked. -/
+def marked (marks : Array Bool) (number : Option Nat) : Bool := number.any fun k => marks[k]?.getD false
+
+theorem marked_first {c : Classes d} {label g} {test : Perm d → Bool} (h : marked (c.firsts.toList.map test).toArray (c.number label g)) :
+    ∃ first ∈ c.firsts.toList, test first ∧ ∃ σ : Perm d, (∀ i, label (σ.to i) = label i) ∧ first = σ.comp g := by
+  obtain ⟨k, found, h⟩ := (Option.any_eq_true ..).1 h
+  have passes := List.find?_some (show List.find? _ _ = _ from found)
+  obtain ⟨first, e, same⟩ := (Option.any_eq_true ..).1 passes
+  refine ⟨first, by simpa using Array.mem_of_getElem? e, by simpa [e] using h, first.comp g.inv, fun i => ?_,
+    Perm.ext fun i => by simp [Perm.comp, Perm.inv]⟩
+  simpa [Perm.comp, Perm.inv] using List.all_eq_true.1 same (g.back i) (List.mem_finRange _)
+
+theorem Classes.of_firsts {label} {g : Perm d} (h : g ∈ (Classes.of label all).firsts.toList) : g ∈ all :=
+  List.foldlRecOn (motive := fun c : Classes d => g ∈ c.firsts.toList → g ∈ all) all _ (fun h => absurd h List.not_mem_nil) (fun c ih a m h => by
+    split at h
+    · exact ih h
+    · simp only [Array.toList_push, List.mem_append, List.mem_singleton] at h; exact h.elim ih (· ▸ m)) h
+
+/-- `sizes` are those of X and Y. -/
+def met (e : Cover P) (all : List (Perm d)) (X Y : Perm d → Bool) (sizes : Nat × Nat) (note : Option Nat) : Bool :=
   match e.n, note with
-  | none, none => !all.any X
-  | some n, none => e.families.isEmpty && 0 ≤ n && n * all.countP X ≤ all.countP Y
+  | none, none => sizes.1 = 0
+  | some n, none => e.families.isEmpty && 0 ≤ n && n * sizes.1 ≤ sizes.2
   | some n, some k => e.families[k]?.any fun family => n = family.length && all.all fun g => !X g ||
     family.all (fun φ => Y (φ.1.comp g)) && family.Pairwise fun φ χ => ¬X (χ.1.inv.comp (φ.1.comp g))
   | none, some _ => false
@@ -66,56 +94,80 @@ def met (e : Cover P) (all : List (Perm d)) (X Y : Perm d → Bool) (note : Opti
 def bound (e : Cover P) : Bound :=
   e.n.elim .neverA fun n => if e.families.isEmpty then .tendencyAtLeast n else .degreeAtLeast n.num.toNat
 
-def check (P : Problem d f) (e : Cover P) (tree : Option Diagram) (proof : Proof) : Result (List Bound) := do
-  covered (pointwise P && onlyWhere P) "regions are covered only on the reals or a grid, for a rule with a winner everywhere"
+def check (P : Problem d f) (e : Cover P) (diagram : Option Diagram) (labels : Option (List (Fin d))) (proof : Proof) :
+    Result (List Bound) := do
+  let label := labelsOf labels
+  let tree ← prepared P diagram label.get
   match elements P.generators with
   | none => .error (.unconfirmed "the group is too large to list")
   | some all => do
-    covered (all.length * proof.steps.length ≤ 200000) "there are too many regions for a group of this size"
-    let rule ← supplied P tree
-    covered (proves proof (cone P all) fun note R => met e all (mayA P rule R) (sureB P rule R) note)
-      "the proof is not linear, or its regions are not shown to be met"
-    .ok [bound e]
+    let classes := Classes.of label.get (all.filter (rising label.get))
+    let numbers := all.map (classes.number label.get)
+    let (nevers, sures) := (classes.firsts.toList.map (notA P tree), classes.firsts.toList.map (surelyB P tree))
+    let done (note R) :=
+      let (never, sure) := ((nevers.map (·.throughout R)).toArray, (sures.map (·.throughout R)).toArray)
+      met e all (fun g => !marked never (classes.number label.get g)) (fun g => marked sure (classes.number label.get g))
+        (numbers.countP (!marked never ·), numbers.countP (marked sure)) note
+    proved (proves proof (cone P all) done) [proof]
+    .ok (bound e :: if e.n.isSome then Closed.ofFamilies P e.families else [])
 
-theorem sound (P : Problem d f) (e : Cover P) (tree proof) : Sound P (check P e tree proof) := by
+theorem sound (P : Problem d f) (e : Cover P) (diagram labels proof) : Sound P (check P e diagram labels proof) := by
   intro bounds h
-  simp only [check, bind_ok, covered_ok, Bool.and_eq_true] at h
-  obtain ⟨_, ⟨plain, only⟩, h⟩ := h
+  obtain ⟨tree, ready, h⟩ := bind_ok.1 h
+  obtain ⟨plain, faithful, alike⟩ := prepared_sound ready
   split at h
   · cases h
   rename_i all listed
-  simp only [bind_ok, covered_ok] at h
-  obtain ⟨_, -, fork, tree, _, proved, h⟩ := h
-  cases h
+  simp only [bind_ok, proved_ok, List.map_map, List.countP_map] at h
+  obtain ⟨_, proved, ⟨⟩⟩ := h
   have G := elements_all listed
-  have faithful := supplied_faithful tree
-  refine List.forall_mem_singleton.2 fun K _ _ _ unseen => ?_
-  have key (S) (hS : P.settings K P.options unseen S) (θ) (inΘ : S.Θ θ) : S.G = InGroup P.generators ∧
-      ∃ h X Y note, InGroup P.generators h ∧ met e all X Y note ∧
+  have key {K} [OrderedField K] [Exp K] (laws : P.rule.usesExp → ExpLaws K) {unseen S} (hS : P.settings K P.options unseen S) {θ}
+      (inΘ : S.Θ θ) : S.G = InGroup P.generators ∧
+      ∃ h X Y note, InGroup P.generators h ∧ met e all X Y (all.countP X, all.countP Y) note ∧
         (∀ g, S.Θ (g.act (h.act θ)) → S.Wins .A (g.act (h.act θ)) → X g) ∧
         ∀ g, Y g → S.Θ (g.act (h.act θ)) ∧ S.Wins .B (g.act (h.act θ)) := by
     obtain ⟨v, group, space, rule⟩ := settings_pointwise plain hS
     obtain ⟨p, rfl, allowed⟩ := (space θ).1 inΘ
-    obtain ⟨h, inG, start⟩ := cone_meets G allowed
+    obtain ⟨h, inG, start⟩ := cone_meets laws G allowed
     obtain ⟨note, R, inR, done⟩ := proves_done proved start
-    refine ⟨group, h, _, _, note, inG, done, fun g inΘ wins => ?_, fun g sure => ?_⟩ <;>
-      simp only [Perm.act_single, rule] at *
-    · obtain ⟨_, e, here⟩ := (space _).1 inΘ
+    refine ⟨group, h, _, _, note, inG, done, fun g inΘ wins => ?_, fun g sure => ?_⟩ <;> clear done proved
+    · simp only [Perm.act_single, rule] at inΘ wins
+      obtain ⟨_, e, here⟩ := (space _).1 inΘ
       obtain rfl := single_injective e
-      rw [mayA, Bool.not_eq_true', ← Bool.not_eq_true]
-      exact fun never => notA_gives faithful (extend_move g (h.move p) v ▸ gives_pull.1 (throughout_gives never inR)) here wins
-    · have image := surelyB_gives faithful (extend_move g (h.move p) v ▸ gives_pull.1 (throughout_gives sure inR))
-      exact ⟨(space _).2 ⟨_, rfl, allowed_of_where only allowed (g.comp h) image.1⟩, image.2⟩
+      rw [Bool.not_eq_true', ← Bool.not_eq_true]
+      intro never
+      obtain ⟨_, -, never, σ, keeps, rfl⟩ := marked_first never
+      have there := (alike.iff keeps laws v _ _).2 ⟨here, wins⟩
+      exact notA_gives faithful (throughout_gives never inR) there.1 there.2
+    · obtain ⟨_, m, sure, σ, keeps, rfl⟩ := marked_first sure
+      have image := surelyB_gives faithful (throughout_gives sure inR)
+      have inside := stays_allowed_after (Bool.and_eq_true_iff.1 plain).2 allowed inG ((G.2 _).1 (List.mem_filter.1 (Classes.of_firsts m)).1) image.1
+      have here := (alike.iff keeps laws v (g.move (h.move p)) _).1 ⟨inside, image.2⟩
+      simp only [Perm.act_single, rule]
+      exact ⟨(space _).2 ⟨_, rfl, here.1⟩, here.2⟩
+  clear proved
+  refine List.forall_mem_cons.2 ⟨fun K _ _ laws unseen => ?_, ?_⟩
+  case refine_2 =>
+    cases size : e.n
+    · nofun
+    refine Closed.ofFamilies_shown fun family one φ m K _ _ laws _ S hS θ inΘ wins => ?_
+    obtain ⟨-, h, X, Y, note, inG, done, may, sure⟩ := key laws hS inΘ
+    cases note <;> simp only [met, size, one, Bool.and_eq_true, Option.any_eq_true, List.isEmpty_cons, Bool.false_eq_true, false_and] at done
+    obtain ⟨_, listed, -, each⟩ := done
+    cases List.mem_singleton.1 (List.mem_of_getElem? listed)
+    have each := List.all_eq_true.1 each _ ((G.2 _).2 inG.inv)
+    simp only [may h.inv (by simpa) (by simpa), Bool.not_true, Bool.false_or, Bool.and_eq_true, List.all_eq_true] at each
+    simpa [Perm.comp_act] using (sure _ (each.1 φ m)).2
   unfold bound
   cases size : e.n with
   | none =>
     intro S hS θ inΘ wins
-    obtain ⟨-, h, X, _, note, inG, done, may, -⟩ := key S hS θ inΘ
+    obtain ⟨-, h, X, _, note, inG, done, may, -⟩ := key laws hS inΘ
     cases note <;> simp [met, size] at done
     exact Bool.false_ne_true ((done _ ((G.2 _).2 inG.inv)).symm.trans (may h.inv (by simpa) (by simpa)))
   | some n =>
     rw [Option.elim]; split <;> rename_i none <;> intro S hS θ inΘ <;>
-      obtain ⟨group, h, X, Y, note, inG, done, may, sure⟩ := key S hS θ inΘ <;>
+      obtain ⟨group, h, X, Y, note, inG, done, may, sure⟩ := key laws hS inΘ <;>
       cases note <;> simp only [met, size, Bool.and_eq_true, decide_eq_true_eq, Option.any_eq_true] at done
     · exact counts_of_elements group G inG done.1.2 done.2 may sure
     · simp [List.isEmpty_iff.1 none] at done

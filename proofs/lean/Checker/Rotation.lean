@@ -14,7 +14,7 @@ def Rotation.check (P : Problem d f) (e : Rotation P) : Result (List Bound) := d
   require (0 < m ∧ m ≤ n) "m must lie between 1 and n"
   covered (n ≤ 1000) "there are too many turns"
   require ((List.finRange d).all fun i => (turned turn.1 (m + n)).to i = i) "m + n turns are not the identity"
-  allMet P tree false ((List.range' m (n - m + 1)).map fun k => ⟨turned turn.1 k, true⟩) proofs
+  allMet P tree none ((List.range' m (n - m + 1)).map fun k => ⟨⟨turned turn.1 k, turned_inGroup turn.2 k⟩, true⟩) proofs
   .ok [.tendencyAtLeast (n / m)]
 
 theorem Rotation.sound (P : Problem d f) (e : Rotation P) : Sound P (Rotation.check P e) := by

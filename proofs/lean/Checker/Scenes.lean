@@ -10,18 +10,6 @@ open Lean.Grind hiding of_decide_eq_true
 
 variable {K : Type} [OrderedField K] {d f : Nat} {P : Problem d f} {v : Point K f} {p : Point K d} {ψ : Perm d}
 
-noncomputable def seen (p : Point K d) (o : Choice d) : Seen K := ⟨dot o.vector p, embed o.weight, embed o.mark⟩
-
-noncomputable def scene (X C : List (Choice d)) (v : Point K f) (p : Point K d) : Scene K (d + f) :=
-  ⟨fun s => (members X C s).map (seen p), p.extend v⟩
-
-theorem value_eq [Exp K] (X C : List (Choice d)) (x : Score (d + f)) (visiting) :
-    x.value X C p v visiting = eval (scene X C v p) (visiting.map (seen p)) x := by
-  induction x generalizing visiting
-  case compare x y => rw [Score.value, eval, x, y]
-  case ite t x y => rw [Score.value, eval, t, x, y]
-  all_goals simp [Score.value, eval, scene, Function.comp_def, seen, *]
-
 /-- X is C until a side is named. -/
 def setOf (P : Problem d f) : SetName → List (Choice d) := members P.options P.options
 
@@ -92,25 +80,32 @@ def given (P : Problem d f) : Given (d + f) :=
 /-- Each side has an option, and each option has some weight. -/
 def weighted (P : Problem d f) : Bool := P.options.any (·.inA) && P.options.any (·.inB) && P.options.all (0 < ·.weight)
 
-theorem given_fits [Exp K] (laws : P.rule.usesExp → ExpLaws K) (w : weighted P) (h : Allowed P v p) :
-    (given P).Fits (scene P.options P.options v p) := by
+theorem weighted_fits [Exp K] {G : Given (d + f)} (laws : G.lawful → ExpLaws K) (w : weighted P)
+    (utility : ∀ o ∈ P.options, G.utility.Hold (dot o.vector p)) (coordinate : ∀ i, (G.coordinate i).Hold (p.extend v i)) :
+    G.Fits (scene P.options P.options v p) := by
   simp only [weighted, Bool.and_eq_true, List.any_eq_true, List.all_eq_true, decide_eq_true_eq] at w
-  have inC {s o} (m : o ∈ members P.options P.options s) : o ∈ P.options := by cases s <;> simp_all [members]
+  have inC {s o} (m : o ∈ members P.options P.options s) : o ∈ P.options := by
+    cases s <;> first | exact m | exact (List.mem_filter.1 m).1
   refine ⟨laws, fun s => ?_, fun s => List.forall_mem_map.2 fun o m => embed_pos (w.2 o (inC m)),
-    fun s => List.forall_mem_map.2 fun o m => ?_, fun i => ?_, fun s => ?_⟩
+    fun s => List.forall_mem_map.2 fun o m => utility o (inC m), coordinate, fun s => ?_⟩
   · obtain ⟨⟨⟨a, ma, ha⟩, b, mb, hb⟩, -⟩ := w
+    clear utility coordinate inC
     cases s <;> simp [scene, members] <;> grind
-  · have := dotSigns_hold (coordinateSigns_hold h) o.vector
-    exact hold_weak (fun e => this.nonneg (by simpa using List.all_eq_true.1 e o (inC m)))
-      fun e => this.nonpos (by simpa using List.all_eq_true.1 e o (inC m))
-  · cases i using Fin.addCases <;> simp only [given, scene, Point.extend, Fin.addCases_left, Fin.addCases_right]
-    · exact coordinateSigns_hold h _
-    · exact (signsFrom_hold 0 (h.1 _)).cast (minus_zero _)
   · have part (g) : ∃ rest, ((P.options.filter g).map (seen p) ++ rest).Perm (P.options.map (seen p)) :=
       ⟨_, List.map_append ▸ (List.filter_append_perm g _).map _⟩
     cases s
     case A | B => exact part _
     all_goals exact ⟨[], by simp [scene, members]⟩
+
+theorem given_fits [Exp K] (laws : P.rule.usesExp → ExpLaws K) (w : weighted P) (h : Allowed P v p) :
+    (given P).Fits (scene P.options P.options v p) := by
+  refine weighted_fits laws w (fun o m => ?_) fun i => ?_
+  · have := dotSigns_hold (coordinateSigns_hold h) o.vector
+    exact hold_weak (fun e => this.nonneg (by simpa using List.all_eq_true.1 e o m))
+      fun e => this.nonpos (by simpa using List.all_eq_true.1 e o m)
+  · cases i using Fin.addCases <;> simp only [given, Point.extend, Fin.addCases_left, Fin.addCases_right]
+    · exact coordinateSigns_hold h _
+    · exact (signsFrom_hold 0 (h.1 _)).cast (minus_zero _)
 
 /-! ## One set inside another -/
 
@@ -195,6 +190,20 @@ theorem outdone_le {each : Signs} (signs : ∀ i, each.Hold (p i)) {mixtures up 
   clear listed each signs a lead
   cases up <;> simp [facing, Hold, weak] at b ⊢ <;> grind
 
+/-- The first vector of x's mixture, if that alone outdoes x; or else x. -/
+def raised (each : Signs) (mixtures : Mixtures d) (x : Point Rat d) : Point Rat d :=
+  (((mixtures.reverse.find? (same ·.1 x)).bind (·.2.head?)).map (·.2) |>.filter fun y =>
+    !(dotSigns each fun i => y i + -1 * x i).negative).getD x
+
+theorem le_raised {each : Signs} (signs : ∀ i, each.Hold (p i)) (mixtures x) : dot x p ≤ dot (raised each mixtures x) p := by
+  unfold raised
+  cases e : Option.filter _ _ with
+  | none => exact Std.le_refl _
+  | some y =>
+    have := (dotSigns_hold signs fun i => y i + -1 * x i).nonneg (by simpa using (Option.filter_eq_some_iff.1 e).2)
+    rw [dot_added, dot_scaled, embed_neg, embed_one] at this
+    clear e signs; simp only [Option.getD_some]; grind
+
 /-- From the scene at ψ·θ to that at θ. -/
 def bridge (P : Problem d f) (mixtures : Mixtures d) (ψ : Perm d) : Bridge (d + f) :=
   let beats := outdone (coordinateSigns P) mixtures
@@ -204,6 +213,8 @@ def bridge (P : Problem d f) (mixtures : Mixtures d) (ψ : Perm d) : Bridge (d +
     reached := fun up s t =>
       let others := vectors (setOf P t)
       !(setOf P s).isEmpty && (setOf P s).all fun o => beats up others (ψ.inv.move o.vector)
+    below := fun s t => !mixtures.isEmpty && lies .one .one
+      ((setOf P s).map fun o => { o with vector := raised (coordinateSigns P) mixtures (ψ.inv.move o.vector) }) (setOf P t)
     rivals := fun up =>
       let B := vectors (setOf P .B)
       let C := vectors P.options
@@ -211,11 +222,16 @@ def bridge (P : Problem d f) (mixtures : Mixtures d) (ψ : Perm d) : Bridge (d +
 
 theorem bridge_spans (here : Allowed P v p) (there : Allowed P v (ψ.move p)) (mixtures) :
     (bridge P mixtures ψ).Spans (scene P.options P.options v (ψ.move p)) (scene P.options P.options v p) := by
-  refine ⟨⟨fun _ _ h => lies_inside h p, fun _ _ h => lies_inside h p, fun i h => ?_, fun up s t h => ?_⟩, fun up h => ?_⟩
+  refine ⟨⟨fun _ _ h => lies_inside h p, fun _ _ h => lies_inside h p, fun i h => ?_, fun up s t h => ?_, fun s t h => ?_⟩, fun up h => ?_⟩
   · simp only [scene, extend_move]; exact congrArg _ (of_decide_eq_true h).symm
   · obtain ⟨some, each⟩ := Bool.and_eq_true_iff.1 h
     refine greatest_le (by simpa [scene, setOf] using some) (List.forall_mem_map.2 fun o m => ?_)
     rw [seen, dot_move]; exact outdone_le (coordinateSigns_hold here) (List.all_eq_true.1 each o m)
+  · refine ⟨(setOf P s).map fun o => (seen (ψ.move p) o, dot (raised (coordinateSigns P) mixtures (ψ.inv.move o.vector)) p),
+      by rw [List.map_map]; rfl, List.forall_mem_map.2 fun o _ => ?_, ?_⟩
+    · rw [seen, dot_move]; exact le_raised (coordinateSigns_hold here) ..
+    · have := lies_inside (Bool.and_eq_true_iff.1 h).2 p
+      rw [List.map_map] at this ⊢; exact this
   · refine List.forall_mem_map.2 fun o m => (Bool.or_eq_true_iff.1 (List.all_eq_true.1 h o m)).imp
       (outdone_le (coordinateSigns_hold here)) fun h => ?_
     have := outdone_le (coordinateSigns_hold there) h

@@ -39,6 +39,23 @@ noncomputable def eval (E : Scene K w) (visiting : List (Seen K)) : Score w → 
   | .greatest s body => greatest ((E.sets s).map fun o => eval E (o :: visiting) body)
   | .least s body => least ((E.sets s).map fun o => eval E (o :: visiting) body)
 
+section
+variable {d f : Nat}
+
+noncomputable def seen (p : Point K d) (o : Choice d) : Seen K := ⟨dot o.vector p, embed o.weight, embed o.mark⟩
+
+noncomputable def scene (X C : List (Choice d)) (v : Point K f) (p : Point K d) : Scene K (d + f) :=
+  ⟨fun s => (members X C s).map (seen p), p.extend v⟩
+
+theorem value_eq {p : Point K d} {v : Point K f} (X C : List (Choice d)) (x : Score (d + f)) (visiting) :
+    x.value X C p v visiting = eval (scene X C v p) (visiting.map (seen p)) x := by
+  induction x generalizing visiting
+  case compare x y => rw [Score.value, eval, x, y]
+  case ite t x y => rw [Score.value, eval, t, x, y]
+  all_goals simp [Score.value, eval, scene, Function.comp_def, seen, *]
+
+end
+
 /-- What is known of every scene. -/
 structure Given (w : Nat) where
   lawful : Bool
@@ -90,8 +107,8 @@ def isRoot : Score w → Bool
   | .number q => 0 < q ∧ q.den ≠ 1
   | _ => false
 
-theorem root_rises (laws : ExpLaws K) {e : Score w} (root : isRoot e) {x y : K} (h : x ≤ y) :
-    0 ≤ power x (eval E vs e) ∧ power x (eval E vs e) ≤ power y (eval F vs e) := by
+theorem root_rises (laws : ExpLaws K) {us} {e : Score w} (root : isRoot e) {x y : K} (h : x ≤ y) :
+    0 ≤ power x (eval E vs e) ∧ power x (eval E vs e) ≤ power y (eval F us e) := by
   unfold isRoot at root
   split at root
   case h_2 => cases root
@@ -205,7 +222,7 @@ theorem signsWith_hold {gap}
     refine hold_weak (fun h => ?_) nofun
     simp only [Option.any_eq_true, Bool.or_eq_true, Bool.and_eq_true, decide_eq_true_eq, Bool.not_eq_true'] at h
     obtain ⟨lawful, root⟩ | ⟨n, e, h⟩ := h
-    · exact (root_rises (F := E) (fits.laws lawful) root (Std.le_refl _)).1
+    · exact (root_rises (F := E) (us := vs) (fits.laws lawful) root (Std.le_refl _)).1
     rw [eval, power_natural e]
     rcases h with h | h
     · rw [show n = n / 2 + n / 2 by omega, Semiring.pow_add]; exact square_nonneg _
