@@ -1,5 +1,6 @@
 """The commands and their flags."""
 
+import gc
 import sys
 import traceback
 from collections.abc import Sequence
@@ -223,6 +224,7 @@ def example(name: str | None) -> None:
 
 def main() -> None:
     prepare_streams()
+    gc.set_threshold(20_000)  # a search makes many small objects, and few cycles
     try:
         app(prog_name="exactretarget")
     except InputError as error:  # from printing --help or --version

@@ -6,11 +6,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
-from rich.console import Console
-from rich.padding import Padding
-from rich.table import Column, Table
-from rich.text import Text
-
 from ..api.results import Orbit, Result, Witnesses
 from ..exports.report.explain import Report, between
 from ..exports.report.words import plural
@@ -19,24 +14,30 @@ from ..notation.encoding import Json
 from ..notation.names import visible
 from ..notation.numbers import exact, short
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # Rich takes longer to import than a small problem does to solve, and JSON needs none of it
+    from rich.console import Console
+    from rich.text import Text
+
     from ..search.ledger import Progress
 
 COLOURS = {"proved": "green", "refuted": "red", "undecided": "yellow", "A": "red", "B": "green", "tie": "dim"}
 
 
-class _Terminal(Console):
-    def on_broken_pipe(self) -> None:
-        raise BrokenPipeError  # Rich would exit with 1, which means "refuted"
+def text(words: str, style: str = "") -> "Text":
+    from rich.text import Text
 
-
-def text(words: str, style: str = "") -> Text:
     return Text(visible(words), style)
 
 
-def console() -> Console:
+def console() -> "Console":
     """Lines are wrapped for a terminal only, so that a name or number can be found in a log."""
-    return _Terminal(highlight=False, soft_wrap=not sys.stdout.isatty(), width=None if sys.stdout.isatty() else 10_000)
+    from rich.console import Console
+
+    class Terminal(Console):
+        def on_broken_pipe(self) -> None:
+            raise BrokenPipeError  # Rich would exit with 1, which means "refuted"
+
+    return Terminal(highlight=False, soft_wrap=not sys.stdout.isatty(), width=None if sys.stdout.isatty() else 10_000)
 
 
 def say(words: str, style: str = "") -> None:
@@ -95,6 +96,8 @@ def orbit_fields(orbit: Orbit) -> Json:
 
 
 def pairs(rows: Sequence[tuple[str, str]], style: str = "") -> None:
+    from rich.table import Column, Table
+
     out, width = console(), max(len(label) for label, _ in rows)
     grid = Table.grid(Column(width=width + 4), Column(overflow="fold"))
     for label, words in rows:
@@ -106,6 +109,8 @@ def pairs(rows: Sequence[tuple[str, str]], style: str = "") -> None:
 
 
 def show_report(report: Report) -> None:
+    from rich.padding import Padding
+
     out = console()
     if report.title:
         out.print(text(report.title, "bold"))
@@ -115,13 +120,15 @@ def show_report(report: Report) -> None:
     pairs(report.facts)
     for section in report.sections:
         out.print()
-        out.print(Text(" ").join([text(f"{section.heading}.", "bold"), *map(text, section.sentences)]))
+        out.print(text(" ").join([text(f"{section.heading}.", "bold"), *map(text, section.sentences)]))
         for item in section.items:
             out.print(Padding.indent(text(item), 2) if out.is_terminal else text(f"  {item}"))
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str]], colours: Mapping[str, str] | None = None) -> None:
     """`colours` is for the cells that are our own words."""
+    from rich.table import Table
+
     found = Table(box=None, pad_edge=False)
     for heading in header:
         found.add_column(text(heading), overflow="fold")
@@ -146,6 +153,8 @@ def progress(name: str) -> Iterator["Progress | None"]:
     if not sys.stderr.isatty():
         yield None
         return
+    from rich.console import Console
+
     with Console(stderr=True).status(text(name)) as status:
         yield lambda stage, degree, tendency: status.update(
             text(f"{name}: {stage}; degree {between(degree)}, tendency {between(tendency)}")

@@ -28,6 +28,11 @@ def _after(work: int, task: Iterator[None]) -> Iterator[None]:
     yield from task
 
 
+def _few_regions(ledger: Ledger) -> bool:
+    problem = ledger.problem
+    return not problem.space.finite and costs.of_tree(problem) + costs.of_regions(problem, ledger.words) < _HEAD_START
+
+
 def _guesses(ledger: Ledger) -> None:
     from .regions import family
 
@@ -122,7 +127,8 @@ def _stages(ledger: Ledger) -> Iterator[Stage]:
     traced = isinstance(problem.rule, Function) and not space.finite
     if traced:  # its tree is at hand, and a good guess is quicker to prove than more orbits are to count
         yield "proving one family", _guesses
-    if probing:
+    # Where regions are cheap and some orbit bounds them, they find a worse orbit sooner than more probes would.
+    if probing and not (claim == "tendency" and ledger.tendency.upper < math.inf and _few_regions(ledger)):
         yield "probing orbits", _probe(_MORE_PROBES)
     if claim == "simple" and not space.generic:
         from .regions import simple
