@@ -5,22 +5,28 @@ What `__all__` lists is public. The subpackages are internal.
 
 from . import rules
 from .api.operations import certify, check, export, orbit
+from .api.priors import Chance, Estimate, Power, chance, power
 from .api.problem import Problem, load
 from .api.results import Certificate, Orbit, Result
 from .errors import InputError, InvalidCertificate, NotChecked
 
 __all__ = [
     "Certificate",
+    "Chance",
+    "Estimate",
     "InputError",
     "InvalidCertificate",
     "NotChecked",
     "Orbit",
+    "Power",
     "Problem",
     "Result",
     "certify",
+    "chance",
     "check",
     "export",
     "load",
     "orbit",
+    "power",
     "rules",
 ]

@@ -5,7 +5,6 @@ from typing import Any
 
 from ..errors import InvalidCertificate
 from ..formats.problems import Source
-from ..kernel.check import Checked
 from ..kernel.decode import problem as decode
 from ..kernel.evidence.comparison import reads_only_the_best
 from ..kernel.limits import TooLarge
@@ -27,9 +26,8 @@ def _options(source: Source, expected: Problem, found: Problem, used: bool) -> S
         raise InvalidCertificate(f"the certificate is not shown to be about this problem's options: {limit}") from None
 
 
-def require_same_problem(checked: Checked, source: Source) -> None:
-    """Titles and a function's name may differ."""
-    found = checked.problem
+def require_same_problem(found: Problem, source: Source, used: bool) -> None:
+    """Titles and a function's name may differ. `used` says whether any evidence rests on the options."""
     expected = source.problem()
     functions = isinstance(found.rule, Function) and isinstance(expected.rule, Function)
     listing = tuple if functions else frozenset  # only a function can see the order
@@ -39,7 +37,7 @@ def require_same_problem(checked: Checked, source: Source) -> None:
         "parameters differ": (found.space.free, dict(found.fixed)) == (expected.space.free, dict(expected.fixed)),
         "rule differs": functions or found.rule == expected.rule,
         "MDP differs": found.mdp == expected.mdp,
-        "options differ": listing(found.options) == listing(_options(source, expected, found, bool(checked.evidence))),
+        "options differ": listing(found.options) == listing(_options(source, expected, found, used)),
         "group differs": found.group == expected.group,
         "space differs": found.space == expected.space,
     }

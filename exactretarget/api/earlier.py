@@ -43,7 +43,7 @@ class Earlier:
     def is_about(self, source: Source) -> bool:
         """As far as can be told before a function has been run."""
         try:
-            require_same_problem(self.checked, source)
+            require_same_problem(self.checked.problem, source, bool(self.checked.evidence))
         except (InvalidCertificate, Refused):
             return False
         return True

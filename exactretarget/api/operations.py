@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from ..errors import BeyondReach, InputError, InvalidCertificate, NotChecked, place
 from ..exports.report import orbit_table
 from ..formats import certificates, files, values
-from ..kernel.check import CLAIMS
+from ..kernel.check import CLAIMS, Checked
 from ..kernel.limits import Invalid, TooLarge
 from ..kernel.space import Runs
 from ..notation.assumptions import assumptions
@@ -28,12 +28,13 @@ if TYPE_CHECKING:
 
     from ..search.attempt import Attempt
     from ..search.ledger import Question
+    from .priors import Chance, Power
 
 EXPORTS = ("lean", "smtlib", "latex", "html")
 Place = str | os.PathLike[str]
 
 
-def _problem(problem: Problem | Place, rule: Function | None = None) -> Problem:
+def loaded(problem: Problem | Place, rule: Function | None = None) -> Problem:
     if not isinstance(problem, Problem | str | os.PathLike):
         raise InputError(f"problem: found a {type(problem).__name__}, expected a path or a Problem(**keys).")
     return problem if isinstance(problem, Problem) else load(problem, rule=rule)
@@ -49,13 +50,17 @@ def _certificate(certificate: Certificate | Place) -> Certificate:
         return Certificate(files.read_bytes(Path(certificate)))
 
 
+def require_timeout(timeout: object, dashes: str = "") -> None:
+    if not isinstance(timeout, int | float) or not timeout > 0:
+        raise InputError(f"{dashes}timeout: found {timeout!r}, expected a number of seconds above 0, or inf.")
+
+
 def question(n: object, claim: str, timeout: float, dashes: str = "") -> "Question":
     from ..search.ledger import Question
 
     with place(f"{dashes}claim"):
         claim = values.spelling(claim, "claim", CLAIMS)
-    if not isinstance(timeout, int | float) or not timeout > 0:
-        raise InputError(f"{dashes}timeout: found {timeout!r}, expected a number of seconds above 0, or inf.")
+    require_timeout(timeout, dashes)
     if isinstance(n, str) and n != "inf" and re.search(r"(?<![\w.])[^\W\d]", n):  # it names a parameter
         return Question(claim, 1, largest=False, expression=(f"{dashes}n", n))
     with place(f"{dashes}n"):
@@ -99,7 +104,7 @@ def certify(
     """
     from ..search.certify import certify as search
 
-    problem = _problem(problem)
+    problem = loaded(problem)
     task = problem._source, question(n, claim, timeout), timeout
     with place(problem._path):
         attempt = _workers(executor, problem).submit(search, *task).result() if executor else search(*task)
@@ -108,22 +113,26 @@ def certify(
 
 def check(
     certificate: Certificate | Place, *, problem: Problem | Place | None = None, rule: Function | None = None
-) -> Result:
+) -> "Result | Chance | Power":
     """Confirm a certificate without any search, or raise InvalidCertificate; or NotChecked, past the limits on work.
 
     With `problem`, it must be about that problem. With `rule`, or a problem that has a function as its rule,
     the function is run again and must do what the certificate assumes.
     """
     certificate = _certificate(certificate)
-    expected = None if problem is None else _problem(problem, rule)._source
+    expected = None if problem is None else loaded(problem, rule)._source
     try:
-        checked = certificates.checked(bytes(certificate))
+        checked = certificates.any_checked(bytes(certificate))
     except TooLarge as limit:
         raise NotChecked(str(limit)) from None
     except Invalid as refusal:
         raise InvalidCertificate(str(refusal)) from None
+    if not isinstance(checked, Checked):
+        from .priors import confirmed
+
+        return confirmed(checked, certificate, expected, rule)
     if expected is not None:
-        require_same_problem(checked, expected)
+        require_same_problem(checked.problem, expected, bool(checked.evidence))
         rule = rule or expected.function
     assumed = assumptions(checked.problem) if rule is None else require_same_function(checked.problem, rule)
     return Result(checked, certificate, assumed)
@@ -135,6 +144,7 @@ def survey(
     from ..search.orbits.counting import OrbitCounter
 
     with place(problem._path):
+        problem._source.require_sides()
         try:
             counter = OrbitCounter.prepare(problem._source)
             runs = counter.start(at)
@@ -153,7 +163,7 @@ def orbit(problem: Problem | Place, at: Iterable[Any] | None = None, *, executor
 
     A space that is one orbit, or one distribution's orbit, needs no `at`. A large count is shared out on `executor`.
     """
-    problem = _problem(problem)
+    problem = loaded(problem)
     with place("at"):
         runs = None if at is None else compress(values.point(at, problem._source.problem().d))
     return survey(problem, runs, _workers(executor, problem) if executor else None)
@@ -166,8 +176,10 @@ def export(certificate: Certificate | Place, to: str) -> str:
     """
     with place("to"):
         to = values.spelling(to, "format", EXPORTS)
-    writer = importlib.import_module(f"..exports.{to}.document", __package__)
-    checked = check(certificate)._checked
+    if not isinstance(result := check(certificate), Result):
+        with place(None if isinstance(certificate, Certificate) else certificate):
+            return result._export(to)
+    writer, checked = importlib.import_module(f"..exports.{to}.document", __package__), result._checked
     if to == "lean":
         from .for_lean import spelled_out
 

@@ -55,6 +55,7 @@ class Problem:
     In `mdp`, "transitions" may be a networkx graph or a Gymnasium environment.
     `parameters` gives each name a number, or a range such as "T > 0" over which the result is to hold.
     `witnesses` are permutations to try first, as cycles such as "(a b)" or as sympy `Permutation`s.
+    `prior` is for `chance` and `power`, such as {"each": {"uniform": [0, 1]}}.
     """
 
     def __init__(
@@ -72,6 +73,7 @@ class Problem:
         group: Any = None,
         mdp: Any = None,
         witnesses: Iterable[Any] | None = None,
+        prior: Mapping[str, Any] | None = None,
         title: str | None = None,
     ) -> None:
         given = {key: value for key, value in locals().items() if key != "self" and value is not None}

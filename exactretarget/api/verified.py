@@ -4,10 +4,11 @@ import json
 import subprocess
 import tempfile
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ..formats.certificates import current
+from ..formats.certificates import current, is_about_a_prior
 from ..kernel.decode.values import parse
 from ..kernel.limits import Invalid, Refused, TooLarge
 
@@ -57,6 +58,11 @@ def _run(program: Path, data: bytes) -> Answer:
 
 
 def confirm(program: Path, data: bytes) -> Answer:
+    with suppress(Refused):
+        if is_about_a_prior(parse(data)):
+            return Answer(
+                "unconfirmed", unconfirmed=["everything: Lean does not cover chances and POWER under a prior"]
+            )
     try:
         migrated = _migrated(data)
     except TooLarge as limit:

@@ -108,8 +108,7 @@ class Certifier:
             render.json_line(render.result_fields(result) | more)
         else:
             render.show_report(result._report())
-            print()
-            render.say(f"Certificate: {target}")
+            render.written(Certificate=target)
 
     def run(self, paths: Sequence[Path], output: str | None, pool: Pool | None) -> None:
         with Interruption(pool.interrupt if pool else None) as interruption:

@@ -17,3 +17,7 @@ overrides = option(
 )
 output = option("--output", "-o", type=Path, metavar="FILE", help="Default: standard output.")
 force = option("--force", is_flag=True, help="Replace a file even if it was edited, or written by something else.")
+timeout = option(
+    "--timeout", type=float, metavar="SECONDS", default=30, show_default=True, help="Time for each search."
+)
+plot = option("--plot", type=Path, metavar="FILE", help="Draw the result, as .svg, .png or .pdf.")

@@ -10,6 +10,7 @@ from pathlib import Path
 from click import argument, group, option, version_option
 
 from ..api import operations
+from ..api.results import Result
 from ..errors import InputError, InvalidCertificate, place, unknown
 from ..formats import values
 from . import flags, render
@@ -17,6 +18,7 @@ from .batch import BAD_INPUT, CRASH, NO, Batch
 from .importing import importing
 from .loading import Loader
 from .output import deliver, prepare_streams, print_file
+from .priors import chance, power
 
 
 @group(epilog="Exit status: 0 proved, valid or done; 1 refuted or invalid; 2 bad input; 3 undecided.")
@@ -33,9 +35,7 @@ def app() -> None:
 @flags.overrides
 @option("--output", "-o", metavar="CERTIFICATE", help="Default: <stem>.cert.json, here.")
 @flags.force
-@option(
-    "--timeout", type=float, metavar="SECONDS", default=30, show_default=True, help="Time for each problem's search."
-)
+@flags.timeout
 @flags.jobs
 @flags.scheduler
 @flags.as_json
@@ -114,7 +114,8 @@ def check(
                     render.say(f"{path}: invalid: {reason}", "bold red")
                 continue
             if as_json:
-                render.json_line({"valid": True, **render.result_fields(result), "input": path})
+                fields = render.result_fields(result) if isinstance(result, Result) else result._fields()
+                render.json_line({"valid": True, **fields, "input": path})
             else:
                 render.say(f"{path}: valid", "bold")
                 render.show_report(result._report())
@@ -198,6 +199,8 @@ def paper(ids: Sequence[str], output: Path | None, lean: bool, force: bool, as_j
 
 
 app.add_command(importing)
+app.add_command(chance)
+app.add_command(power)
 
 
 @app.command()

@@ -2,7 +2,7 @@
 
 import io
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -46,8 +46,32 @@ def deliver(
     text: str, output: Path | None, inputs: Sequence[Path] = (), force: bool = False, language: str = "toml"
 ) -> None:
     """Sealed on standard output too, so that a file made with `>` is known for ours."""
-    text = authorship.sealed(text, language)
+    text = authorship.sealed(text.encode(), language).decode()
     if output is None:
         print_file(text)
     else:
         files.write(output, text.encode(), inputs, force)
+
+
+class Picture:
+    """Where --plot goes. A wrong name, or a missing matplotlib, is refused before any search is spent."""
+
+    def __init__(self, path: Path | None, inputs: Sequence[Path], force: bool) -> None:
+        self.path, self.force = path, force
+        if path is None:
+            return
+        from ..exports.plots import canvas
+
+        self.format = path.suffix.removeprefix(".").lower()
+        if self.format not in canvas.FORMATS:
+            raise InputError(f"--plot: {path} does not say its format. End the name in .svg, .png or .pdf.")
+        canvas.blank()
+        files.require_writable(path, inputs)
+        if not force:
+            files.require_replaceable(path)
+
+    def save(self, draw: Callable[[], object]) -> None:
+        if self.path:
+            from ..exports.plots import canvas
+
+            files.write(self.path, authorship.sealed(canvas.saved(draw(), self.format), self.format), force=self.force)

@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
@@ -148,14 +148,32 @@ def show_orbit(orbit: Orbit) -> None:
     say(f"The orbit has {plural(orbit.size, 'point')} inside the space: {counts}. {ratio}", "bold")
 
 
+def written(**files: object) -> None:
+    """The last lines of a report: where each file went."""
+    for k, (label, path) in enumerate((label, path) for label, path in files.items() if path):
+        print(end="" if k else "\n")
+        say(f"{label}: {path}")
+
+
 @contextmanager
-def progress(name: str) -> Iterator["Progress | None"]:
+def status(name: str) -> Iterator[Callable[[str], object]]:
+    """A line on a terminal that says what is going on."""
     if not sys.stderr.isatty():
-        yield None
+        yield str
         return
     from rich.console import Console
 
-    with Console(stderr=True).status(text(name)) as status:
-        yield lambda stage, degree, tendency: status.update(
-            text(f"{name}: {stage}; degree {between(degree)}, tendency {between(tendency)}")
+    with Console(stderr=True).status(text(name)) as line:
+        yield lambda words: line.update(text(f"{name}: {words}"))
+
+
+@contextmanager
+def progress(name: str) -> Iterator["Progress | None"]:
+    with status(name) as show:
+        yield (
+            None
+            if show is str
+            else lambda stage, degree, tendency: show(
+                f"{stage}; degree {between(degree)}, tendency {between(tendency)}"
+            )
         )

@@ -10,7 +10,7 @@ def fill(template: str, filters: dict[str, Callable[..., Any]], **values: Any) -
     """Braces belong to LaTeX, Lean and CSS, so a template says <% statement %>, << value >> and <# comment #>."""
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__ or "", template.rpartition("/")[0]),
-        autoescape=jinja2.select_autoescape(["html.j2"]),
+        autoescape=jinja2.select_autoescape(["html.j2", "svg.j2"]),
         undefined=jinja2.StrictUndefined,
         block_start_string="<%",
         block_end_string="%>",

@@ -10,6 +10,7 @@ from ..notation import encoding
 from .certificates import checked
 
 _COMMENTS = {"toml": "# {}", "lean": "-- {}", "smtlib": "; {}", "latex": "% {}", "html": "<!-- {} -->"}
+_COMMENTS |= {"svg": "<!-- {} -->", "pdf": "% {}", "png": "% {}"}  # readers of the last two stop before it
 _WORDS = "Written by exactretarget; checksum"
 _SEAL = re.compile(rf"(?:#|--|;|%|<!--) {_WORDS} ([0-9a-f]{{16}})(?: -->)?\n".encode())
 
@@ -18,10 +19,11 @@ def _checksum(body: bytes) -> str:
     return hashlib.sha256(body).hexdigest()[:16]
 
 
-def sealed(text: str, language: str) -> str:
+def sealed(data: bytes, language: str) -> bytes:
     """With a last line, a comment, that holds a checksum of the rest."""
-    body = text.removesuffix("\n") + "\n"
-    return body + _COMMENTS[language].format(f"{_WORDS} {_checksum(body.encode())}") + "\n"
+    body = data.removesuffix(b"\n") + b"\n"
+    checksum = _checksum(body.replace(b"\r\n", b"\n"))
+    return body + _COMMENTS[language].format(f"{_WORDS} {checksum}").encode() + b"\n"
 
 
 def _untouched_certificate(data: bytes) -> bool:

@@ -1,9 +1,14 @@
 """A certificate's bytes, through the kernel."""
 
+from typing import TYPE_CHECKING
+
 from ..kernel.check import Checked, check
 from ..kernel.decode.certificate import certificate
 from ..kernel.decode.values import parse
 from ..kernel.limits import metered
+
+if TYPE_CHECKING:
+    from ..kernel.priors import check as priors
 
 
 def current(value: object) -> object:
@@ -16,8 +21,27 @@ def current(value: object) -> object:
     return value
 
 
+def is_about_a_prior(value: object) -> bool:
+    return isinstance(value, dict) and value.get("claim") in ("chance", "power")
+
+
 def checked(data: bytes) -> Checked:
     """Or raise the kernel's refusal."""
-    value = current(parse(data))
+    return _checked(parse(data))
+
+
+def _checked(value: object) -> Checked:
+    value = current(value)
     with metered():
         return check(certificate(value))
+
+
+def any_checked(data: bytes) -> "Checked | priors.Checked":
+    """Of `chance` and `power` too."""
+    if not is_about_a_prior(value := parse(data)):
+        return _checked(value)
+    from ..kernel.priors import check as priors
+    from ..kernel.priors import decode
+
+    with metered():
+        return priors.check(decode.certificate(value))

@@ -39,6 +39,7 @@ KEYS = (
     "group",
     "mdp",
     "witnesses",
+    "prior",
 )
 
 
@@ -54,10 +55,19 @@ class Source:
     multiplicity: object
     witnesses: tuple[Permutation, ...] = ()  # to try first; they are no part of the problem that a certificate holds
 
+    prior: list[Any] | None = None  # as a certificate holds it
+    sided: bool = True  # False for an MDP with no A and B, which only `power` can use
+
     @property
     def names_options(self) -> bool:
         """Whether weights or marks are given to options by name."""
         return bool(self.multiplicity) or self.rule.extra is not None
+
+    def require_sides(self) -> None:
+        if not self.sided:
+            raise InputError(
+                'the keys A and B are missing, and only `power` needs neither. Add a line such as: A = ["safe"]'
+            )
 
     def problem(self) -> Problem:
         try:
@@ -116,14 +126,14 @@ def _source(data: Mapping[str, Any], parameters: Parameters, folder: Path, signs
     title = data.get("title", "")
     if not isinstance(title, str):
         raise InputError(f"title: found {quoted(title)}, expected text in quotes.")
-    names = None
+    names, sided = None, not ("mdp" in data and "prior" in data and "A" not in data and "B" not in data)
     if "mdp" not in data or "outcomes" in data:
         outcomes = values.needed(data, "outcomes", '["ghost", "apple", "cherry"]')
         with place("outcomes"):
             names = _read_outcomes(outcomes, parameters)
         if isinstance(outcomes, Mapping) and any(map(parameters.free_in, outcomes.values())):
             _require_any_size(data)
-    names, mdp = (names, None) if names and "mdp" not in data else read_mdp(data, parameters, names)
+    names, mdp = (names, None) if names and "mdp" not in data else read_mdp(data, parameters, names, sided)
     parameters.require_unlike(names, data["options"] if isinstance(data.get("options"), Mapping) else ())
     names = Names(names.outcomes, list(parameters.free))
     function = data["rule"] if callable(data.get("rule")) else None
@@ -167,7 +177,12 @@ def _source(data: Mapping[str, Any], parameters: Parameters, folder: Path, signs
         if "witnesses" in data:
             raise InputError("witnesses: they name the outcomes of one size. Give each size a value, or remove them.")
     witnesses = read_witnesses(data["witnesses"], names) if "witnesses" in data else ()
-    source = Source(document, function, tuple(tables), rule, data.get("multiplicity", {}), witnesses)
+    prior = None
+    if "prior" in data:
+        from .priors import read_prior
+
+        prior = read_prior(data["prior"], names, parameters)
+    source = Source(document, function, tuple(tables), rule, data.get("multiplicity", {}), witnesses, prior, sided)
     if mdp and isinstance(mdp.get("discount"), int) and (function or source.names_options):
         mend = "Give the discount one value, or use a rule and keys that name no option."
         raise InputError(f"mdp.discount: it is free, so the options have no names, which this problem needs. {mend}")

@@ -1,15 +1,17 @@
-"""The sign of a term in which no coordinate occurs, by intervals of decimals that are rounded outwards."""
+"""A constant term's sign, or any term's range on a box, by intervals of decimals that are rounded outwards."""
 
 import itertools
+from collections.abc import Iterable
 from decimal import MAX_EMAX, MIN_EMIN, ROUND_CEILING, ROUND_FLOOR, Context, Decimal, InvalidOperation, Overflow
 from functools import lru_cache, reduce
 
 from .limits import TooLarge, tick
 from .numbers import Number
 from .signs import GT, LT
-from .term import Node, Term, argument, as_term, exp
+from .term import Term, Variable, argument, as_term, exp
 
 Interval = tuple[Decimal, Decimal]
+Box = tuple[Interval, ...]  # for each coordinate
 _DIGITS = (20, 80, 320)
 # A sum of exponentials of different rationals is never zero (Lindemann–Weierstrass), so more digits will tell.
 _MORE_DIGITS = (640, 1280, 2560, 5120)
@@ -29,6 +31,10 @@ def _of_number(number: Number, digits: int) -> Interval:
     return down.divide(number.numerator, number.denominator), up.divide(number.numerator, number.denominator)
 
 
+def box(sides: Iterable[tuple[Number, Number]], digits: int) -> Box:
+    return tuple((_of_number(low, digits)[0], _of_number(high, digits)[1]) for low, high in sides)
+
+
 def _times(first: Interval, second: Interval, digits: int) -> Interval:
     down, up = _rounding(digits)
     corners = list(itertools.product(first, second))
@@ -36,11 +42,13 @@ def _times(first: Interval, second: Interval, digits: int) -> Interval:
 
 
 @lru_cache(maxsize=10_000)
-def _of_node(node: Node, digits: int) -> Interval:
+def _of_node(node: Variable, digits: int, box: Box) -> Interval:
+    if isinstance(node, int):
+        return box[node]
     down, up = _rounding(digits)
     if node.kind == "product":
-        return reduce(lambda x, y: _times(x, y, digits), (_of_node(factor, digits) for factor in node.arguments))
-    lows, highs = zip(*(interval(term, digits) for term in node.arguments), strict=True)
+        return reduce(lambda x, y: _times(x, y, digits), (_of_node(factor, digits, box) for factor in node.arguments))
+    lows, highs = zip(*(interval(term, digits, box) for term in node.arguments), strict=True)
     low, high = max(lows), max(highs)
     if node.kind == "max":
         return low, high
@@ -54,13 +62,13 @@ def _of_node(node: Node, digits: int) -> Interval:
     raise ArithmeticError
 
 
-def interval(term: Term, digits: int) -> Interval:
+def interval(term: Term, digits: int, box: Box = ()) -> Interval:
     """Raises ArithmeticError if this many digits give no bounds."""
     down, up = _rounding(digits)
     tick(len(term.terms) * (10 + digits**3 // 100_000))
     low, high = _of_number(term.constant, digits)
     for node, coefficient in term.terms:
-        least, most = _times(_of_number(coefficient, digits), _of_node(node, digits), digits)
+        least, most = _times(_of_number(coefficient, digits), _of_node(node, digits, box), digits)
         low, high = down.add(low, least), up.add(high, most)
     return low, high
 

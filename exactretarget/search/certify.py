@@ -24,6 +24,7 @@ _FOR_WITNESSES = 0.5  # of the time that is left
 
 
 def require_rule(source: Source) -> None:
+    source.require_sides()
     if source.document["rule"]["kind"] == "function" and source.function is None:
         raise InputError('rule: there is none. Add [rule] with name = "optimal", or pass --rule FILE.py:FUNCTION.')
 

@@ -27,7 +27,7 @@ from .work import counted
 ALLOWANCE = 40_000_000  # of the kernel's work, for one piece of evidence
 _NEGLIGIBLE = 0.5
 Accepted = tuple[Evidence, Fact]
-Progress = Callable[[str, Bounds, Bounds], None]  # the stage, the degree, the tendency
+Progress = Callable[[str, Bounds, Bounds], object]  # the stage, the degree, the tendency
 
 
 @dataclass(frozen=True)

@@ -227,6 +227,10 @@ class Caller:
         values = self._exact(path, order, list(map(variable, range(self.problem.width))), path.points)
         return self._winner(ExactRun(order, Course(path)), values, None)
 
+    def agree(self, path: Path, first: str, second: str) -> bool:
+        """Whether two leaves say the same on this path."""
+        return first == second
+
     def sort_by_forks(self) -> None:
         """For a rule that forks on the order anyway, where linear questions are far quicker."""
         if self._sorted_sizes and max(self._sorted_sizes) <= _FORKED_SORT:

@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 from ...kernel.check import Checked
-from ...kernel.group import Point
+from ...kernel.group import Permutation, Point
 from ...kernel.space import expand
 from ...notation.assumptions import assumptions
 from ...notation.names import Names, visible
@@ -17,6 +17,10 @@ from . import mdp_picture
 from .plane import RADIUS, Plane
 
 _ROWS, _COLOURS = 8, 6
+_CLOSING = (
+    "Checked by exactretarget. The definitions are those of Turner and Tadepalli, arXiv:2206.13477. "
+    "A count over an orbit is not a probability that a trained agent acts that way."
+)
 
 
 def _bar(checked: Checked, shown: Argument) -> list[dict[str, Any]]:
@@ -71,6 +75,10 @@ def _plane(shown: Argument) -> dict[str, Any] | None:
     return {"regions": plane.regions(), "dots": dots, "axes": axes, "sum": short(sum(plane.through)), "radius": RADIUS}
 
 
+def _one_family(checked: Checked) -> Sequence[Permutation]:
+    return lower.permutations if (lower := support.lower_degree(checked)) else ()
+
+
 def _fill(template: str, checked: Checked, assumed: Sequence[str], witnesses: str = "") -> str:
     shown, problem = argument(checked), checked.problem
     pictures: dict[str, Any] = {}
@@ -79,10 +87,16 @@ def _fill(template: str, checked: Checked, assumed: Sequence[str], witnesses: st
         pictures = {"at": at, "bar": _bar(checked, shown), "columns": _columns(shown)}
         pictures |= {"plane": _plane(shown), "finite": problem.space.kind != "reals"}
         pictures["cosets"] = shown.tight and coset_table.build(shown.problem, shown.point, shown.count)
-    drawn = problem.mdp and mdp_picture.picture(problem.mdp)
+    drawn = problem.mdp and mdp_picture.picture(problem.mdp, _one_family(checked))
     report = explain.report(checked, assumed, in_full=True, witnesses=witnesses)
     return fill(
-        f"html/{template}", {"visible": visible, "short": short}, report=report, shown=shown, mdp=drawn, **pictures
+        f"html/{template}",
+        {"visible": visible, "short": short},
+        report=report,
+        shown=shown,
+        mdp=drawn,
+        closing=_CLOSING,
+        **pictures,
     )
 
 

@@ -1,97 +1,72 @@
-"""A small MDP as shapes for an SVG. States stand in columns, by their distance from the start."""
+"""An MDP as shapes for an SVG."""
 
 import math
-from collections import defaultdict
+from collections.abc import Sequence
 from typing import Any
 
+from ...kernel.group import Permutation
 from ...kernel.mdp import Mdp
 from ...notation.names import visible
-from ...notation.numbers import short
+from ..graph import Arrow, layout, shortened
 
-_MAX_STATES, _MAX_ARROWS = 20, 160
-_MAX_LABELLED = 40  # with more arrows, a label shows only under the pointer
-_COLUMN, _ROW, _RX, _RY = 220, 92, 36, 17
-Spot = tuple[float, float]
-
-
-def _layout(mdp: Mdp) -> dict[int, Spot]:
-    queue, columns = [part.start for part in mdp.parts["C"]], defaultdict(list)
-    depth = dict.fromkeys(queue, 0)
-    for s in queue:
-        columns[depth[s]].append(s)
-        for t in (t for row in mdp.moves[s] for t, _ in row if t not in depth):
-            depth[t] = depth[s] + 1
-            queue.append(t)
-    tallest = max(map(len, columns.values()))
-    return {
-        s: (70 + _COLUMN * x, 70 + _ROW * (y + (tallest - len(column)) / 2))
-        for x, column in columns.items()
-        for y, s in enumerate(column)
-    }
-
-
-def _rim(centre: Spot, towards: Spot) -> Spot:
-    dx, dy = towards[0] - centre[0], towards[1] - centre[1]
-    scale = math.hypot(dx / _RX, dy / _RY) or 1
-    return centre[0] + dx / scale, centre[1] + dy / scale
-
-
-def _bend(a: Spot, b: Spot, amount: float) -> Spot:
-    """Beside the middle of a line, so that arrows there and back do not lie on each other."""
-    length = math.dist(a, b) or 1
-    return (a[0] + b[0]) / 2 + amount * (b[1] - a[1]) / length, (a[1] + b[1]) / 2 - amount * (b[0] - a[0]) / length
-
-
-def _curve(a: Spot, control: Spot, b: Spot, label: str, style: str, head: bool = True) -> dict[str, Any]:
-    path = "M{:.0f},{:.0f} Q{:.0f},{:.0f} {:.0f},{:.0f}".format(*a, *control, *b)
-    middle = [round((p + 2 * c + q) / 4) for p, c, q in zip(a, control, b, strict=True)]
-    return {"path": path, "at": middle, "label": label, "style": style, "head": head}
+_MAX_STATES, _MAX_ARROWS = 150, 900
+_MAX_LABELLED = 60  # with more arrows, they get no labels
+_MARKS = 3
 
 
 def _style(in_a: bool, in_b: bool) -> str:
     return "c2" if in_a and in_b else "A" if in_a else "B" if in_b else "tie"
 
 
-def picture(mdp: Mdp) -> dict[str, Any] | None:
-    arrows = sum(len(row) for s in mdp.reachable for row in mdp.moves[s])
-    if len(mdp.reachable) > _MAX_STATES or arrows > _MAX_ARROWS:
+def _shape(arrow: Arrow, style: str) -> dict[str, Any]:
+    (x, y), *rest = arrow.curve
+    head = ""
+    if arrow.tip:
+        (a, b), (c, d) = arrow.curve[-1], arrow.tip
+        scale = 3.2 / (math.dist(arrow.curve[-1], arrow.tip) or 1)
+        across = (d - b) * scale, (a - c) * scale
+        head = f"{c},{d} {a + across[0]:.1f},{b + across[1]:.1f} {a - across[0]:.1f},{b - across[1]:.1f}"
+    path = f"M{x},{y} C{' '.join(f'{p},{q}' for p, q in rest)}"
+    return {"path": path, "head": head, "label": visible(arrow.label), "at": arrow.at, "style": style}
+
+
+def picture(mdp: Mdp, witnesses: Sequence[Permutation] = (), sides: bool = True) -> dict[str, Any] | None:
+    """Each state is marked with the witnesses that move it."""
+    states = sorted(mdp.reachable)
+    arrows = sum(len(row) for s in states for row in mdp.moves[s])
+    if len(states) > _MAX_STATES or arrows > _MAX_ARROWS:
         return None
-    spots, by_action = _layout(mdp), mdp.compare == "first-action"
+    placed, starts = layout(mdp, states, captions=arrows <= _MAX_LABELLED), {p.start for p in mdp.parts["C"]}
 
-    def style(chosen: set[int]) -> str:
-        return _style(bool(chosen & mdp.A), bool(chosen - mdp.A if mdp.B is None else chosen & mdp.B))
+    def of_state(s: int) -> str:
+        """For "rest", B is whatever else a policy can end up in, which no single state says."""
+        listed = sides and mdp.compare != "first-action"
+        return _style(listed and s in mdp.A, listed and s in (mdp.B or ()))
 
-    curves, dots = [], []
-    for s, (x, y) in spots.items():
-        for number, row in enumerate(filter(None, mdp.moves[s])):
-            same = {k: name for k, (name, other) in enumerate(mdp.actions[s]) if other == row}
-            colour = style(set(same)) if by_action and s == mdp.start else "tie"
-            label = ", ".join(name for name in same.values() if [name] != [mdp.states[t] for t, _ in row])
-            if row == ((s, 1),):
-                curves.append(_curve((x - 12, y - _RY), (x, y - 70), (x + 12, y - _RY), label, colour))
-            elif len(row) == 1:
-                end = spots[row[0][0]]
-                outwards = -1 if (end[0] - x) * (end[1] - y) > 0 else 1
-                control = _bend((x, y), end, outwards * (14 + math.dist((x, y), end) / 10))
-                curves.append(_curve(_rim((x, y), control), control, _rim(end, control), label, colour))
-            else:
-                others = [spots[t] for t, _ in row if t != s]
-                mean = sum(p[0] for p in others) / len(others), sum(p[1] for p in others) / len(others)
-                dot = _bend((x, y), mean if math.dist(mean, (x, y)) > _ROW else (x + _COLUMN, y), 8 * number - 8)
-                dots.append((round(dot[0]), round(dot[1]), colour))
-                curves.append(_curve(_rim((x, y), dot), _bend(_rim((x, y), dot), dot, 0), dot, label, colour, False))
-                for t, probability in row:
-                    control = _bend(dot, spots[t], 30 if t == s else 0)
-                    curves.append(_curve(dot, control, _rim(spots[t], control), short(probability), colour))
-    states = [
-        {
-            "at": spot,
-            "name": visible(mdp.states[s]),
-            "style": "tie" if by_action else style({s}),
-            "first": any(part.start == s for part in mdp.parts["C"]),
-            "ends": not mdp.actions[s],
-        }
-        for s, spot in spots.items()
-    ]
-    size = [max(spot[k] for spot in spots.values()) + 60 for k in (0, 1)]
-    return {"states": states, "curves": curves, "dots": dots, "size": size, "labelled": arrows <= _MAX_LABELLED}
+    def of_move(s: int, move: object) -> str:
+        if not sides or mdp.compare != "first-action" or s != mdp.start:
+            return "tie"
+        return _style(*(any(move in part.first for part in mdp.parts[side]) for side in "AB"))
+
+    def marks(s: int) -> str:
+        moving = [f"φ{i}" for i, phi in enumerate(witnesses, 1) if s in phi and mdp.features is None]
+        return " ".join(moving) if len(moving) <= _MARKS else f"{moving[0]} … {moving[-1]}"
+
+    return {
+        "size": [round(placed.width), round(placed.height) + 10],
+        "arrows": [_shape(arrow, of_move(arrow.state, arrow.move)) for arrow in placed.arrows],
+        "dots": [(*spot[:2], of_move(*key)) for key, spot in placed.nodes.items() if isinstance(key, tuple)],
+        "states": [
+            {
+                "at": [round(x, 1) for x in placed.nodes[s]],
+                "name": visible(mdp.states[s]),
+                "short": visible(shortened(mdp.states[s])),
+                "style": of_state(s),
+                "first": sides and s in starts,
+                "ends": not mdp.actions[s],
+                "marks": marks(s),
+            }
+            for s in states
+        ],
+        "rest": sides and mdp.B is None and mdp.compare == "destination",
+    }

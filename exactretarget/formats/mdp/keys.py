@@ -27,7 +27,7 @@ _PARAMETERS = {"discounted": ("discount", "0.9"), "final-state": ("horizon", "10
 _COMPARISONS = ["first-action", "destination", "start"]
 
 
-def _name(value: object) -> str:
+def state_name(value: object) -> str:
     """States and actions are often just numbered, or are coordinates."""
     numbered = isinstance(value, numbers.Integral | tuple) and not isinstance(value, bool)
     return name_of(value) if numbered else values.name(value)
@@ -36,13 +36,13 @@ def _name(value: object) -> str:
 def _named(value: object) -> dict[str, Any]:
     if not isinstance(value, Mapping):
         return values.table(value)
-    return dict(zip(names_of(map(_name, value), "keys"), value.values(), strict=True))
+    return dict(zip(names_of(map(state_name, value), "keys"), value.values(), strict=True))
 
 
 def _position(what: str, value: object, known: Mapping[str, int]) -> int:
-    if _name(value) not in known:
-        raise unknown(what, _name(value), known)
-    return known[_name(value)]
+    if state_name(value) not in known:
+        raise unknown(what, state_name(value), known)
+    return known[state_name(value)]
 
 
 def _computed(row: dict[str, Any], notes: list[str]) -> dict[str, Any]:
@@ -58,7 +58,7 @@ def _computed(row: dict[str, Any], notes: list[str]) -> dict[str, Any]:
 
 
 def _row(value: object, states: Mapping[str, int], notes: list[str]) -> Vector:
-    given = _computed(_named(value), notes) if isinstance(value, Mapping) else {_name(value): 1}
+    given = _computed(_named(value), notes) if isinstance(value, Mapping) else {state_name(value): 1}
     row = {}
     for target, written in given.items():
         if target not in states:
@@ -74,9 +74,11 @@ def _row(value: object, states: Mapping[str, int], notes: list[str]) -> Vector:
 
 def _actions(state: str, value: object, states: Mapping[str, int], notes: list[str]) -> Actions:
     with place(f"mdp.transitions.{state}"):
-        if isinstance(value, tuple) and _name(value) in states:
-            raise InputError(f"{_name(value)} is a state, where a list of successors is expected. Put it in brackets.")
-        written = _named(value) if isinstance(value, Mapping) else {_name(t): t for t in values.sequence(value)}
+        if isinstance(value, tuple) and state_name(value) in states:
+            raise InputError(
+                f"{state_name(value)} is a state, where a list of successors is expected. Put it in brackets."
+            )
+        written = _named(value) if isinstance(value, Mapping) else {state_name(t): t for t in values.sequence(value)}
     found = {}
     for action, row in written.items():
         with place(f"mdp.transitions.{state}" + f".{action}" * isinstance(value, Mapping)):
@@ -105,7 +107,7 @@ def _with_transitions(value: object, notes: list[str], any_start: object) -> dic
     model = values.needed(data, "transitions", '{ s = ["s"] }')
     if (importer := _importer(model)) is None:
         return data
-    imported = importer(model, _name(start) if (start := data.get("start", any_start)) is not None else None)
+    imported = importer(model, state_name(start) if (start := data.get("start", any_start)) is not None else None)
     notes += imported.changes
     return {**data, "transitions": imported.transitions, "start": imported.start}
 
@@ -179,7 +181,7 @@ def _optimal(space: object, states: Mapping[str, int], actions: Sequence[Actions
     return sorted(found, key=lambda entry: entry[:2])
 
 
-def _require_comparable(document: Json, parameters: Parameters) -> None:
+def require_comparable(document: Json, ranges: Sequence[linear.Condition]) -> None:
     criterion, compare, discount = document["criterion"], document["compare"], document.get("discount")
     if (criterion, compare) == ("discounted", "destination"):
         for key in (key for key in "AB" if document[key] != "rest" and document["start"] not in document[key]):
@@ -191,13 +193,15 @@ def _require_comparable(document: Json, parameters: Parameters) -> None:
     if compare != "start":
         return
     if criterion == "final-state":
-        raise InputError('mdp.compare: POWER is not defined for final states. Use "discounted" or "average".')
-    ranges = list(parameters.free.values())
+        raise InputError('mdp.criterion: POWER is not defined for final states. Use "discounted" or "average".')
     if discount == "0" or (isinstance(discount, int) and linear.holds(ranges[discount], [0])):
         raise InputError("mdp.discount: POWER divides by the discount, which may be 0 here. Keep it above 0.")
 
 
-def read_mdp(keys: Mapping[str, Any], parameters: Parameters, outcomes: Names | None) -> tuple[Names, Json]:
+def read_mdp(
+    keys: Mapping[str, Any], parameters: Parameters, outcomes: Names | None, sided: bool = True
+) -> tuple[Names, Json]:
+    """Unless it is `sided`, every state is a start, as for POWER."""
     for key in ("options", "other"):
         if key in keys:
             raise InputError(f"{key}: [mdp] takes its place, since options are derived from the states. Remove it.")
@@ -205,6 +209,7 @@ def read_mdp(keys: Mapping[str, Any], parameters: Parameters, outcomes: Names | 
     with place("mdp"):
         starts = isinstance(keys["mdp"], Mapping) and keys["mdp"].get("compare") == "start" and keys.get("A")
         data = _with_transitions(keys["mdp"], notes, starts[0] if isinstance(starts, list | tuple) else None)
+        data = data if sided else {**data, "compare": "start"}
     if outcomes and "features" not in data:
         raise InputError("outcomes: [mdp] takes its place, unless it has features. Remove it, or add [mdp.features].")
     if "features" in data and not outcomes:
@@ -224,7 +229,7 @@ def read_mdp(keys: Mapping[str, Any], parameters: Parameters, outcomes: Names | 
     if compare == "first-action" and not actions[start]:
         raise InputError(f"mdp.start: {quoted(written_start)} has no action to compare. Start somewhere else.")
     known = ("first action", list(actions[start])) if compare == "first-action" else ("state", list(states))
-    sides = {key: _selection(keys, key, *known) for key in "AB"}
+    sides = {key: _selection(keys if sided else {key: list(states)}, key, *known) for key in "AB"}
     if compare == "start":
         sides["B"] = sorted(set(states.values()).difference(sides["A"])) if sides["B"] == "rest" else sides["B"]
         if not sides["B"]:
@@ -241,5 +246,5 @@ def read_mdp(keys: Mapping[str, Any], parameters: Parameters, outcomes: Names | 
         "features": features,
         "optimal": _optimal(keys.get("space"), states, actions),
     }
-    _require_comparable(document, parameters)
+    require_comparable(document, list(parameters.free.values()))
     return outcomes or Names([(state, None) for state in states]), document

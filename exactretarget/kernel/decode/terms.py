@@ -1,6 +1,6 @@
 """Vectors, forms, conditions, trees, proofs and scores."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from .. import linear
@@ -33,12 +33,12 @@ def masses(value: object, size: int, d: int, nodes: Sequence[Node] | None) -> Ve
     if nodes is None:
         return vector(value, size)
     pairs = [(index(i, size), c) for i, c in (items(pair, 2) for pair in items(value))]
-    found: Any = tuple((i, number(c) if isinstance(c, str) else _term(c, d, nodes)) for i, c in pairs)
+    found: Any = tuple((i, number(c) if isinstance(c, str) else term(c, d, nodes)) for i, c in pairs)
     expect(found == as_vector(found), "a vector must list its indices in increasing order, with no zeros")
     return found  # type: ignore[no-any-return]
 
 
-def _term(value: object, d: int, nodes: Sequence[Node]) -> Value:
+def term(value: object, d: int, nodes: Sequence[Node]) -> Value:
     """An index from d on names a node."""
     terms, constant = items(value, 2)
     parts = [(c, variable(i if i < d else nodes[i - d])) for i, c in vector(terms, d + len(nodes))]
@@ -50,7 +50,7 @@ def nodes_in(value: object, d: int) -> list[Node]:
     depths: dict[Variable, int] = {}
     for kind, written in (items(node, 2) for node in items(value)):
         count = None if choice(kind, OPERATIONS) in ("product", "max") else 1
-        arguments = [_term(argument, d, nodes) for argument in items(written, count)]
+        arguments = [term(argument, d, nodes) for argument in items(written, count)]
         made = as_term(OPERATIONS[kind](arguments) if arguments else 0)
         node = made.terms[0][0] if made.terms else 0
         expect(isinstance(node, Node) and made == variable(node), "a node must be in normal form")
@@ -61,9 +61,11 @@ def nodes_in(value: object, d: int) -> list[Node]:
 
 
 def form(value: object, d: int, nodes: Sequence[Node] = ()) -> Form:
-    term = as_term(_term(value, d, nodes))
-    found, _ = linear.form_of(term)
-    expect(found == (term.terms, term.constant), "a form must be in coprime integers, of which the first is positive")
+    written = as_term(term(value, d, nodes))
+    found, _ = linear.form_of(written)
+    expect(
+        found == (written.terms, written.constant), "a form must be in coprime integers, of which the first is positive"
+    )
     return found
 
 
@@ -75,7 +77,7 @@ def condition(value: object, d: int, depth: int = 0) -> Condition:
     return Junction(head, tuple(condition(part, d, depth + 1) for part in items(body)))
 
 
-def cases(value: object, d: int) -> Cases:
+def cases(value: object, d: int, leaves: Collection[str] = VERDICTS) -> Cases:
     data = record(value, "nodes", "forms", "questions", "root")
     nodes = nodes_in(data["nodes"], d)
     forms = [form(written, d, nodes) for written in items(data["forms"])]
@@ -83,7 +85,7 @@ def cases(value: object, d: int) -> Cases:
     questions: list[Question] = []
 
     def branch(value: object) -> Branch:
-        return choice(value, VERDICTS) if isinstance(value, str) else index(value, len(questions))
+        return choice(value, leaves) if isinstance(value, str) else index(value, len(questions))
 
     for signs, asked, yes, no in (items(question, 4) for question in items(data["questions"])):
         comparison = Comparison(forms[index(asked, len(forms))], SIGN_SETS[choice(signs, SIGN_SETS)])
@@ -101,7 +103,7 @@ def proof(value: object, space: Space) -> Proof:
         if (name := choice(kind, [*SPLITS, *AXIOMS, *["generic"] * space.generic, "absurd", "done"])) in SPLITS:
             return Split(name, forms[index(body, len(forms))])
         if name in AXIOMS:
-            return Axiom(name, tuple(_term(term, d, nodes) for term in items(body, AXIOMS[name][0])))
+            return Axiom(name, tuple(term(x, d, nodes) for x in items(body, AXIOMS[name][0])))
         if name == "generic":
             left_out = forms[index(body, len(forms))]
             proper = left_out.linear and left_out.terms and left_out.terms[0][0] < space.group.d

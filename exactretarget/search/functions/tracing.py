@@ -22,7 +22,7 @@ def _leaves(caller: Caller, order: int = 0, against: Cases | None = None) -> Ite
 
     def run(path: Path) -> str | None:
         verdict = caller.on_path(path, order) if path.holds(space.condition) else None
-        if against and verdict and against.follow(path.ask) != verdict:
+        if against and verdict and not caller.agree(path, against.follow(path.ask), verdict):
             if path.point() is None:
                 raise TooLarge("a path on which the function may do otherwise was neither reached nor ruled out")
             return "differs"

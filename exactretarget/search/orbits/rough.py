@@ -50,7 +50,7 @@ def can_guess(problem: Problem) -> bool:
     return isinstance(rule, Score) or (isinstance(rule, Function) and isinstance(rule.seen, Cases))
 
 
-class _Evaluation:
+class Evaluation:
     def __init__(self, problem: Problem, vectors: list[list[tuple[int, float]]], points: Array) -> None:
         self.problem, self.points = problem, points
         self.utilities = [functools.reduce(np.add, [points[i] * c for i, c in x] or [0.0]) for x in vectors]
@@ -134,7 +134,7 @@ class Rough:
         """Where A wins inside Θ, and where B does. `distinct` is left to the caller."""
         tick(30 + points.size // 200)
         with np.errstate(all="ignore"):
-            evaluation = _Evaluation(self.problem, self._vectors, points)
+            evaluation = Evaluation(self.problem, self._vectors, points)
             inside = np.broadcast_to(evaluation.holds(self.problem.space.condition), points.shape[1])
             a, b = evaluation.winners()
         return inside & a, inside & b

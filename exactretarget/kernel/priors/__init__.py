@@ -1,0 +1,1 @@
+"""Chances and POWER under a prior. Start at `check`. Nothing in the rest of the kernel depends on this part."""

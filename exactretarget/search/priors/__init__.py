@@ -1,0 +1,1 @@
+"""The evidence for chances and POWER, and estimates where there is none."""
