@@ -487,9 +487,11 @@ def Problem.mdpSettings (P : Problem d f) (M : Mdp d f) (unseen : Point K f → 
   ∃ v C, (∀ k, (P.ranges k).Holds fun _ => v k) ∧ M.Options v C ∧ S = {
     G := InGroup P.generators
     Θ := fun θ => P.space.Holds (InGroup P.generators) v θ ∧ ∀ p, θ p ≠ 0 → M.Trained v p
-    Wins := fun w θ => match P.options, P.rule with
-      | [], .score a b => Favours (a.among .A C v) (b.among .B C v) θ w
-      | _, _ => P.rule.Wins P.options v θ w ∨ ((∀ w', ¬P.rule.Wins P.options v θ w') ∧ w = unseen v θ) }
+    Wins := fun w θ =>
+      let wins := match P.options, P.rule with
+        | [], .score a b => Favours (a.among .A C v) (b.among .B C v) θ
+        | _, _ => (P.rule.Wins P.options v θ ·)
+      wins w ∨ ((∀ w', ¬wins w') ∧ w = unseen v θ) }
 
 /-- The MDP has a list of options at each value, so none is passed over. If the problem lists any, it is that list. -/
 def Problem.Derived (P : Problem d f) (M : Mdp d f) (K : Type) [OrderedField K] : Prop :=

@@ -1,5 +1,5 @@
-import Checker.Mdp
-import Checker.Method
+import Checker.Blocks
+import Checker.Mdp.Unlisted
 
 /-! # The checker, and the one theorem about it -/
 
@@ -9,28 +9,23 @@ open Spec
 
 variable {d f : Nat} {P : Problem d f}
 
-def method (P : Problem d f) : Result Method :=
+def method (P : Problem d f) (stretches : List Decode.Stretch) (stated : List Bound) : Result Method :=
   match P.mdp, P.blocks, P.generic with
   | none, none, false => .ok (plain P)
-  | some M, _, false => do
-    let γ ← Markov.listed P M
-    let conditions ← Markov.need (M.optimal.mapM (Markov.optimality M γ)) "an optimal action has too many policies to try"
-    .ok (plain (Markov.narrowed P conditions))
-  | none, some _, _ => leave "blocks that are not written out are not covered"
+  | some M, _, false => Markov.method P M
+  | none, some B, _ => .ok (Sizes.method P B stretches stated)
   | _, _, true => leave "bounds about almost every θ are not covered"
 
-theorem method_sound {m} (h : method P = .ok m) : m.Gives P.Satisfies := by
+theorem method_sound {stretches stated m} (h : method P stretches stated = .ok m) : m.Gives P.Satisfies := by
   unfold method at h
   split at h
   · cases h; exact (plain_sound P).mono fun _ shown => shown.satisfies ‹_› ‹_› ‹_›
   · rename_i mdp exact
-    simp only [bind_ok, Markov.need_ok] at h
-    obtain ⟨γ, listed, conditions, written, h⟩ := h
+    exact (Markov.method_sound h).mono fun _ holds K _ _ laws unseen => by simp only [mdp, exact]; exact ⟨holds.2 K, holds.1 K laws unseen⟩
+  · rename_i mdp blocks
     cases h
-    refine (plain_sound _).mono fun _ shown K _ _ laws unseen => ?_
-    simp only [mdp, exact, Markov.listed_settings listed written]
-    exact ⟨Markov.listed_derived listed, shown K laws unseen⟩
-  all_goals cases h
+    exact (Sizes.method_sound _ _).mono fun _ holds K _ _ laws _ => by simpa only [mdp, blocks] using holds K laws
+  · cases h
 
 def established (results : List (Result (List Bound))) : List Bound := results.flatMap (·.toOption.getD [])
 
@@ -68,7 +63,7 @@ structure Report where
 
 def check (bytes : ByteArray) : Result Report := do
   let c ← Decode.certificate bytes
-  let m ← method c.problem
+  let m ← method c.problem c.stretches c.stated
   let results := c.evidence.map m.piece
   let left ← gaps c m results
   .ok ⟨c, c.stated.filter (· ∈ established results), left⟩

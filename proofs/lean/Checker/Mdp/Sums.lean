@@ -130,6 +130,23 @@ theorem Contracts.unique (c : Contracts P γ) (hx : Solves P γ e x) (hy : Solve
 theorem Contracts.nonneg (c : Contracts P γ) (hx : Solves P γ e x) (positive : ∀ s, 0 ≤ e s) (s) : 0 ≤ x s :=
   c.below (x := fun _ => 0) hx (fun next => by rw [dot_zeros, Semiring.mul_zero, Semiring.add_zero]; exact positive next) s
 
+open Classical in
+/-- Nothing gets to a state outside a closed set. -/
+theorem Contracts.support (c : Contracts P γ) (hx : Solves P γ e x) (positive : ∀ s, 0 ≤ e s) {R : Fin n → Prop}
+    (first : ∀ s, ¬R s → e s = 0) (closed : ∀ s, R s → ∀ next, P s next ≠ 0 → R next) (s) (out : ¬R s) : x s = 0 := by
+  refine Std.le_antisymm ?_ (c.nonneg hx positive s)
+  have := c.nonpos (x := fun s => if R s then 0 else x s) (fun next => ?_) s
+  · rwa [if_neg out] at this
+  split
+  · exact OrderedRing.mul_nonneg c.low (tot_nonneg fun u => OrderedRing.mul_nonneg
+      (embed_nonneg ((c.rows u).1 _)) (by dsimp only; split; exact Std.le_refl _; exact c.nonneg hx positive u))
+  rename_i out
+  rw [hx next, first next out, AddCommMonoid.zero_add]
+  refine Std.le_of_eq (congrArg _ (tot_congr fun u => ?_))
+  dsimp only; split
+  · rw [Decidable.of_not_not (mt (closed u ‹_› next) out), embed_zero, Semiring.zero_mul, Semiring.zero_mul]
+  · rfl
+
 /-- One row of P is added at a time. -/
 theorem Contracts.solvable (c : Contracts P γ) (e : Point K n) : ∃ x, Solves P γ e x := by
   let Q (k : Nat) : Matrix n := fun s next => if s.val < k then P s next else 0

@@ -116,23 +116,12 @@ theorem Steady.nonneg (proper : Proper M v) {a} (h : Steady M v start a x) (s) :
     exact embed_nonneg (by clear hp; grind)
   · have := h.2; simp only [e] at this; exact this ▸ embed_nonneg (state_nonneg proper.rows ..)
 
-open Classical in
 theorem Steady.support (proper : Proper M v) {a R} (h : Steady M v start a x) (c : Confined M start a R) (s) (out : ¬R s) :
     x s = 0 := by
   refine Std.le_antisymm ?_ (h.nonneg proper s)
   cases e : M.criterion
-  · have contracts := proper.contracts e a
-    have := contracts.nonpos (x := fun s => if R s then 0 else x s) (fun next => ?_) s
-    · rwa [if_neg out] at this
-    split
-    · exact OrderedRing.mul_nonneg contracts.low (tot_nonneg fun u => OrderedRing.mul_nonneg
-        (embed_nonneg ((contracts.rows u).1 _)) (by dsimp only; split; exact Std.le_refl _; exact h.nonneg proper u))
-    rename_i out
-    rw [h.solves e next, Point.embed, show unit start next = 0 from c.state 0 next out, embed_zero, AddCommMonoid.zero_add]
-    refine Std.le_of_eq (congrArg _ (tot_congr fun u => ?_))
-    dsimp only; split
-    · rw [matrix, Decidable.of_not_not (mt (c.2 u ‹_› next) out), embed_zero, Semiring.zero_mul, Semiring.zero_mul]
-    · rfl
+  · exact Std.le_of_eq ((proper.contracts e a).support (h.solves e) (unit_nonneg _)
+      (fun u out => (congrArg embed (c.state 0 u out)).trans embed_zero) c.2 s out)
   · obtain ⟨p, rfl, hp⟩ := h.tends e
     have := average_within (r := unit s) (c := 0) hp fun t => by rw [total_unit, c.state t s out]; exact Rat.le_refl
     exact embed_zero (K := K) ▸ embed_le.2 (total_unit s p ▸ this)
