@@ -54,7 +54,9 @@ class _UnderPrior:
         symbol = self._answer.symbol
         symbol = self._problem[0]._symbols.get(symbol.name, symbol) if self._problem else symbol
         sides = [[(priors.expression(s.bounds[k], symbol), priors.condition(s, symbol)) for s in value] for k in (0, 1)]
-        low, high = (pieces[0][0] if len(pieces) == 1 else sympy.Piecewise(*pieces) for pieces in sides)
+        ends = zip(value[0][:2], value[0].closed, strict=True)
+        whole = len(value) == 1 and all(closed or not priors.allowed(self._answer.problem, x) for x, closed in ends)
+        low, high = (pieces[0][0] if whole else sympy.Piecewise(*pieces, evaluate=False) for pieces in sides)
         return low if priors.is_exact(value) else Bounds(low, high)
 
     @property

@@ -135,7 +135,10 @@ class Mdp:
 
     @cached_property
     def reachable(self) -> set[int]:
-        return self.reach(*self.parts["C"])
+        tick(sum(len(row) for rows in self.moves for row in rows) // 4)
+        return reachable(
+            (part.start for part in self.parts["C"]), lambda s: (t for row in self.moves[s] for t, _ in row)
+        )
 
     def policies(self, part: Part) -> Iterator[Policy]:
         """The stationary deterministic ones, by trying each move in the least state that has none yet."""

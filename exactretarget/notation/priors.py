@@ -46,10 +46,11 @@ def _integral(integral: Integral, problem: Problem) -> Json:
         "pieces": [
             {
                 "values": [],
+                "atoms": atoms,
                 "cells": [[[list(map(scalar, p)) for p in cell] for cell in atom] for atom in cells],
                 "boxes": list(boxes),
             }
-            for cells, boxes in integral.pieces
+            for atoms, cells, boxes in integral.pieces
         ],
         "policies": policies(integral.policies, problem),
     }

@@ -60,6 +60,7 @@ def render(answer: Answer, report: Report, checked: Checked) -> str:
         {"text": tex.text},
         answer=answer,
         claims=claims,
+        atoms=sum(piece.atoms for piece in pieces),
         cells=cells,
         boxes=boxes,
         assumptions=assumptions,

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from ...kernel import linear
 from ...kernel.evidence.fact import Bounds
 from ...kernel.numbers import Extended, Number, ratio
+from ...kernel.priors.boxes import UNBOUNDED
 from ...kernel.priors.check import Checked, Found, Root
 from ...kernel.priors.integrand import CHANCES, RESULTS
 from ...kernel.priors.marginals import Discrete, Marginal, Prior
@@ -49,15 +50,16 @@ def _number(root: Root) -> Any:
     return next(x for x in found if sympy.Rational(root.low) < x <= sympy.Rational(root.high))
 
 
+def allowed(problem: Problem, x: Any) -> bool:
+    return not x.is_Rational or linear.holds(problem.space.free[0].range, [ratio(x.p, x.q)])
+
+
 def _stretches(problem: Problem, breaks: Sequence[Root], pieces: Sequence[Found], k: int) -> list[Stretch]:
     """Neighbours that agree are one, unless the point between them is not covered."""
     ends, found = list(map(_number, breaks)), list[Stretch]()
 
-    def allowed(x: Any) -> bool:
-        return not x.is_Rational or linear.holds(problem.space.free[0].range, [ratio(x.p, x.q)])
-
     for low, high, piece in zip(ends, ends[1:], pieces, strict=False):
-        left, right = piece.closed[0] and allowed(low), piece.closed[1] and allowed(high)
+        left, right = piece.closed[0] and allowed(problem, low), piece.closed[1] and allowed(problem, high)
         if found and found[-1].bounds == piece.bounds[k] and (left or found[-1].closed[1]):
             found[-1] = found[-1]._replace(high=high, closed=(found[-1].closed[0], right))
         else:
@@ -92,6 +94,8 @@ def is_exact(value: Value) -> bool:
 def words(value: Bounds | Estimate) -> str:
     if isinstance(value, Estimate):
         return str(value)
+    if value == UNBOUNDED:
+        return "not bounded"
     if value.lower != value.upper:
         low, high = _decimal(value.lower, math.floor), _decimal(value.upper, math.ceil)
         return f"between {low} and {high}"

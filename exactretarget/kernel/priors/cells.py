@@ -35,6 +35,7 @@ class Chamber:
         self.guards: set[Polynomial] = set()
         self.singular: set[Polynomial] = set()  # at their roots the results may jump
         self._rows: dict[Value, Row] = {}
+        self._scaled: dict[tuple[tuple[Value, ...], int], list[Row]] = {}
 
     def theta(self, runs: Sequence[tuple[range, Value]]) -> Theta:
         return Theta(self.integrand.problem.d, [*runs, *((range(i, i + 1), variable(i)) for i in self.outcomes)])
@@ -72,6 +73,14 @@ class Chamber:
             self._rows[value] = tuple(found)
         return self._rows[value]
 
+    def rows(self, values: tuple[Value, ...], side: int) -> list[Row]:
+        """All times one factor that makes them whole, and that has the sign `side`."""
+        if (values, side) not in self._scaled:
+            flat = self.constraint([x if side == GT else -x for value in values for x in self.row(value)])
+            width = 1 + len(self.outcomes)
+            self._scaled[values, side] = [flat[k : k + width] for k in range(0, len(flat), width)]
+        return self._scaled[values, side]
+
     def constraint(self, row: Sequence[Scalar]) -> Row:
         tick(5 * len(row))
         found, factor = whole(row, self.sample)
@@ -105,6 +114,7 @@ class InCell(Arithmetic):
         self.chamber, self.points = chamber, points
         self.answers: list[int] = []
         self.constraints: dict[Row, int] = {}  # each with the points that lie on it, as bits
+        self._signs: dict[Term, int] = {}
 
     def _require(self, row: Row) -> None:
         if row not in self.constraints:
@@ -126,24 +136,28 @@ class InCell(Arithmetic):
     def decide(self, value: Term, signs: int) -> bool:
         if is_constant(value):
             return super().decide(value, signs)
-        row = self.chamber.constraint(self.chamber.row(value))
+        if value not in self._signs:
+            self._signs[value] = self._sign(self.chamber.constraint(self.chamber.row(value)))
+        return bool(self._signs[value] & signs)
+
+    def _sign(self, row: Row) -> int:
         self.answers.append(found := sign_after(at(row, self._centre()), self.chamber.sample))
         self._require(tuple(-x for x in row) if found == LT else row)
-        return bool(found & signs)
+        return found
 
     def extreme(self, values: Sequence[Value], side: int) -> Value:
         """The first of the best, so that one cell serves however the others are ordered."""
         try:
-            rows = [self.chamber.row(value if side == GT else -value) for value in values]
+            rows = self.chamber.rows(tuple(values), side)
         except NotLinear:
             return super().extreme(values, side)
         centre, best = self._centre(), 0
-        tick(4 * len(rows) * len(centre))
+        tick(len(rows) * len(centre))
         heights = [at(row, centre) for row in rows]
         for k, height in enumerate(heights):
             best = k if sign_after(height - heights[best], self.chamber.sample) == GT else best
         self.answers.append(best)
-        for row in rows if len(centre) > 1 or any(isinstance(row[0], Quotient) for row in rows) else ():
+        for row in rows:
             self._require(self.chamber.constraint([x - y for x, y in zip(rows[best], row, strict=True)]))
         return values[best]
 

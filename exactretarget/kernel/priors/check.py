@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -11,16 +11,15 @@ from ..arithmetic import AT_A_POINT
 from ..evidence.fact import Bounds
 from ..limits import at, require, tick
 from ..linear import Condition
-from ..mdp import Mdp
 from ..numbers import Number, plus, ratio
 from ..options import Option
 from ..policies import Visits, by_option, origins
 from ..problem import Problem
 from ..signs import EQ
-from ..term import Term
+from ..term import Term, Value
 from .boxes import UNBOUNDED, Enclosures, enclosed
 from .cells import Chamber, InCell
-from .integrand import CHANCES, Integrand, Theta, Traced, dealt
+from .integrand import CHANCES, RESULTS, Integrand, Theta, Traced, dealt
 from .marginals import Prior
 from .pyramids import Row
 from .quotients import Polynomial, Quotient, Scalar, over, roots, sign_at, times
@@ -37,6 +36,7 @@ class Root(NamedTuple):
 
 
 class Piece(NamedTuple):
+    atoms: int  # the first so many are evaluated, where nothing is continuous or free
     cells: Sequence[Sequence[Sequence[Row]]]  # for each of the first so many atoms
     boxes: Sequence[int | None]  # none, or the steps of a subdivision
 
@@ -83,15 +83,15 @@ def integrand_of(
     return Integrand(problem, prior, options, state is not None, traced)
 
 
-def _rewards(mdp: Mdp, prior: Prior, state: int) -> Bounds:
-    """POWER is a mean of rewards, among which the end of an episode counts as 0."""
-    states = mdp.entered(mdp.part(state))
-    tick(sum(1 + len(mdp.feature(s)) for s in states))
-    ends: list[Number] = [0] * any(not mdp.actions[s] for s in {state, *states})
-    for terms in {tuple((c, prior.of(i).support) for i, c in mdp.feature(s)) for s in states}:
-        tick(10 * len(terms))
-        ends += [sum(pick(c * low, c * high) for c, (low, high) in terms) for pick in (min, max)]
-    return Bounds(min(ends), max(ends))
+def _outer(problem: Problem, prior: Prior, is_power: bool) -> list[Bounds]:
+    """What is known everywhere. POWER is a mean of rewards, among which the end of an episode counts as 0."""
+    if not (is_power and (mdp := problem.mdp)):
+        return [Bounds(0, 1) if name in CHANCES else UNBOUNDED for name in RESULTS]
+    ends: list[Number] = [0] * (not all(mdp.actions))
+    for feature in map(mdp.feature, range(len(mdp.states))):
+        tick(5 + 10 * len(feature))
+        ends += [sum(pick(c * x for x in prior.of(i).support) for i, c in feature) for pick in (min, max)]
+    return [Bounds(min(ends), max(ends))]
 
 
 def _added(total: Any, x: Any) -> Any:
@@ -126,6 +126,26 @@ def _by_the_best(integrand: Integrand) -> list[Bounds]:
         results = list(map(enclosed, integrand.results(AT_A_POINT, theta)))
         totals = _weighted(totals, ratio(chosen.size, sum(c.size for c in classes)), results)
     return totals
+
+
+def at_atoms(integrand: Integrand) -> Iterator[tuple[Number, tuple[Value, ...]]]:
+    """Each atom's chance, and the results there."""
+    require(
+        integrand.discrete and not integrand.problem.space.free, "atoms alone need a discrete prior and nothing free"
+    )
+    for chance, runs in integrand.atoms():
+        yield chance, tuple(integrand.results(AT_A_POINT, Theta(integrand.problem.d, runs)))
+
+
+def _by_atoms(integrand: Integrand, count: int, outer: Sequence[Bounds]) -> list[Bounds]:
+    chances: dict[tuple[Value, ...], Number] = {}
+    totals, left, atoms = [Bounds(0, 0)] * len(outer), 1, at_atoms(integrand)
+    for _ in range(count):
+        require(atom := next(atoms, None), "the prior has fewer atoms")
+        chances[atom[1]] = plus(chances.get(atom[1], 0), atom[0])  # type: ignore[index]
+    for results, chance in chances.items():
+        totals, left = _weighted(totals, chance, list(map(enclosed, results))), _added(left, -chance)
+    return _weighted(totals, left, outer)
 
 
 def _by_cells(chamber: Chamber, cells: Sequence[Sequence[Sequence[Row]]], outer: Sequence[Bounds]) -> list[Bounds]:
@@ -183,18 +203,18 @@ def _require_steady(chamber: Chamber, left: Root, right: Root) -> tuple[bool, ..
     return tuple(not any(roots(p, end.low, end.high) for p in chamber.singular) for end in (left, right))
 
 
-def _establish(integrand: Integrand, state: int | None, piece: Piece, ends: Sequence[Root]) -> Found:
-    mdp, closed = integrand.problem.mdp, (True,) * len(ends)
-    outer = [Bounds(0, 1) if name in CHANCES else UNBOUNDED for name in integrand.names]
-    found = outer = [_rewards(mdp, integrand.prior, state)] if mdp and state is not None else outer
-    if mdp and not integrand.options:
-        require(not piece.cells and not piece.boxes, "cells and boxes need the options listed")
-    elif integrand.decisive_end:
-        require(not piece.cells and not piece.boxes, "this rule takes no cells and no boxes")
+def _establish(integrand: Integrand, outer: Sequence[Bounds], piece: Piece, ends: Sequence[Root]) -> Found:
+    mdp, found, closed = integrand.problem.mdp, outer, (True,) * len(ends)
+    require(not (piece.atoms and piece.cells), "a piece has atoms or cells, and not both")
+    if (mdp and not integrand.options) or integrand.decisive_end:
+        require(not any(piece), "there are no options to use this evidence on, or it is not needed")
+    if integrand.decisive_end:
         found = _by_the_best(integrand)
+    elif piece.atoms:
+        found = _by_atoms(integrand, piece.atoms, outer)
     elif piece.cells:
         chamber = Chamber(integrand, ends[0].high if ends else 0)
-        if mdp and mdp.discounts and state is None:
+        if mdp and mdp.discounts and not integrand.is_power:
             require_apart(chamber)
         found = _by_cells(chamber, piece.cells, outer)
         closed = _require_steady(chamber, *ends) if ends else ()
@@ -231,13 +251,14 @@ def _require_breaks(problem: Problem, breaks: Sequence[Root]) -> None:
 
 def established(certificate: Certificate) -> list[list[Found]]:
     problem, found = certificate.problem, []
+    outer = _outer(problem, certificate.prior, certificate.integrals[0].state is not None)
     for number, (state, policies, breaks, pieces) in enumerate(certificate.integrals, 1):
         with at(f"integral {number}"):
             _require_breaks(problem, breaks)
             between: list[Sequence[Root]] = [*itertools.pairwise(breaks)] or [()]
             require(len(pieces) == len(between), "there must be one piece between each two break points")
             integrand = integrand_of(problem, certificate.prior, certificate.traced, state, policies)
-            found.append([_establish(integrand, state, *pair) for pair in zip(pieces, between, strict=True)])
+            found.append([_establish(integrand, outer, *pair) for pair in zip(pieces, between, strict=True)])
     return found
 
 

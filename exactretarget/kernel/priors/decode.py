@@ -94,13 +94,17 @@ def _integral(value: object, problem: Problem, claim: str) -> tuple[Integral, li
         Root(_polynomial(p), number(low), number(high)) for p, low, high in (items(b, 3) for b in items(data["breaks"]))
     ]
     pieces, stated = [], []
-    for piece in (record(written, "values", "cells", "boxes") for written in items(data["pieces"])):
+    for piece in (record(written, "values", "atoms", "cells", "boxes") for written in items(data["pieces"])):
         cells = [
             [[tuple(_scalar(x, problem) for x in items(point)) for point in items(cell)] for cell in items(atom)]
             for atom in items(piece["cells"])
         ]
         pieces.append(
-            Piece(cells, [None if step is None else index(step, problem.d) for step in items(piece["boxes"])])
+            Piece(
+                index(piece["atoms"], 2**63),
+                cells,
+                [None if step is None else index(step, problem.d) for step in items(piece["boxes"])],
+            )
         )
         ends = (
             zip(items(pair, 2), (("-inf", -math.inf), ("inf", math.inf)), strict=True)

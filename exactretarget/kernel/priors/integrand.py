@@ -6,8 +6,8 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import NamedTuple
+from functools import cache, cached_property
+from typing import Any, NamedTuple
 
 from ..arithmetic import Arithmetic
 from ..group import Point, multinomial
@@ -173,30 +173,39 @@ class Integrand:
                 classes.append(new)
         return classes
 
+    @property
+    def discrete(self) -> bool:
+        return all(isinstance(alike.marginal, Discrete) for alike in self.classes)
+
     def atoms(self) -> Iterator[tuple[Number, list[tuple[range, Value]]]]:
         """Each way for the discrete classes to hold their values, with its chance."""
         discrete = [(c, c.marginal) for c in self.classes if isinstance(c.marginal, Discrete)]
 
+        within(
+            max((len(m.values) for _, m in discrete), default=0) + len(discrete),
+            400,
+            "the number of discrete classes and values",
+        )
+
+        @cache
+        def deal(k: int, counts: tuple[int, ...]) -> tuple[Any, list[tuple[range, Value]]]:
+            alike, marginal = discrete[k]
+            tick(10 + 5 * len(counts) + alike.size**2 // 4096)
+            chance = multinomial(counts) * math.prod(map(power, marginal.weights, counts))
+            return chance, list(dealt(alike, list(zip(marginal.values, counts, strict=True))))
+
         def extended(
-            k: int, mass: Value, runs: list[tuple[range, Value]]
-        ) -> Iterator[tuple[Value, list[tuple[range, Value]]]]:
+            k: int, mass: Number, runs: list[tuple[range, Value]]
+        ) -> Iterator[tuple[Number, list[tuple[range, Value]]]]:
             if k == len(discrete):
                 yield mass, runs
                 return
-            alike, marginal = discrete[k]
-            for counts in _counts(alike.size, len(marginal.values)):
-                tick(10 + 5 * len(counts) + len(runs) + alike.size**2 // 4096)
-                chance = multinomial(counts) * math.prod(map(power, marginal.weights, counts))
-                yield from extended(
-                    k + 1, mass * chance, [*runs, *dealt(alike, list(zip(marginal.values, counts, strict=True)))]
-                )
+            for counts in _counts(discrete[k][0].size, len(discrete[k][1].values)):
+                tick(5 + len(runs) + len(counts) + discrete[k][0].size ** 2 // 4096)
+                chance, more = deal(k, counts)
+                yield from extended(k + 1, mass * chance, runs + more)
 
-        within(
-            len(discrete) + max((len(m.values) for _, m in discrete), default=0),
-            600,
-            "the number of discrete classes and values",
-        )
-        return extended(0, 1, [])  # type: ignore[return-value]
+        return extended(0, 1, [])
 
     @cached_property
     def decisive_end(self) -> int:

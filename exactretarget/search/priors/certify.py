@@ -1,5 +1,6 @@
 """From a question about a prior to its certificate, within a time limit."""
 
+import itertools
 import time
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -11,7 +12,7 @@ from ...kernel.limits import MAX_WORK, Invalid, Oversized, TooLarge, metered
 from ...kernel.policies import Visits
 from ...kernel.priors import decode
 from ...kernel.priors.cells import Chamber
-from ...kernel.priors.check import Checked, Integral, Piece, established, integrand_of, span
+from ...kernel.priors.check import Checked, Integral, Piece, at_atoms, established, integrand_of, span
 from ...kernel.priors.integrand import Integrand, Traced
 from ...kernel.rules import Function
 from ...notation import priors as encoding
@@ -119,20 +120,30 @@ class _Search:
             return Integral(state, given, *walk.evidence())
         cells, subdivision, unintegrated = Cells(), Subdivision(integrand), list[object]()
 
-        def cut() -> None:
-            try:
-                unintegrated.extend(find_cells(Chamber(integrand, 0), cells, self.room))
-            except Invalid:
-                if not self.traced or self.traced.tree:
-                    raise
-                raise TooLarge("the rule was not run at every point") from None
+        atoms = 0
 
-        covered = not searching or self.stage("finding the cells", self.left(share * _FOR_CELLS), cut)
+        def cut() -> None:
+            unintegrated.extend(find_cells(Chamber(integrand, 0), cells, self.room))
+
+        def count() -> None:
+            nonlocal atoms
+            listed = len(self.traced.points) if self.traced and not self.traced.tree else None
+            for _ in itertools.islice(at_atoms(integrand), listed):
+                atoms += 1
+            if listed is not None and next(itertools.islice(integrand.atoms(), listed, None), None):
+                raise TooLarge("the time ran out before the rule was run at every point")
+
+        method = (
+            ("going through the prior's atoms", count)
+            if searching and integrand.discrete
+            else ("finding the cells", cut)
+        )
+        covered = not searching or self.stage(method[0], self.left(share * _FOR_CELLS), method[1])
         if (unintegrated or not covered) and (problem.options or given) and (not self.traced or self.traced.tree):
-            seconds = self.left(share * _FOR_BOXES * (0.3 if any(cells) and not covered else 1))
+            seconds = self.left(share * _FOR_BOXES * (0.3 if (atoms or any(cells)) and not covered else 1))
             seconds = min(seconds, _FOR_EXPECTATIONS) if covered else seconds
             self.stage("halving boxes", seconds, lambda: subdivision.refine(self.room))
-        return Integral(state, given, (), [Piece(cells if any(cells) else [], subdivision.steps())])
+        return Integral(state, given, (), [Piece(atoms, cells if any(cells) else [], subdivision.steps())])
 
 
 def certify(question: Question, timeout: float, progress: Callable[[str], object] = str) -> Attempt:
@@ -143,7 +154,9 @@ def certify(question: Question, timeout: float, progress: Callable[[str], object
         integrals = [search.integral(None, 1)]
     else:
         # The easy states go first, and leave their time to the others.
-        order = sorted(question.states, key=lambda s: len(mdp.entered(mdp.part(s))))
+        order = sorted(
+            question.states, key=lambda s: len(question.states or ()) < 200 and len(mdp.entered(mdp.part(s)))
+        )
         done = {s: search.integral(s, min(1, 2 / (len(order) - k))) for k, s in enumerate(order)}
         integrals = [done[s] for s in question.states]
     source = search.question.source

@@ -100,7 +100,7 @@ class Walk:
         for root, high in zip([self._first, *(end for _, _, end in done)], highs, strict=True):
             below = [*(r.high for r in roots if r.high < root.low), *(b.high for b in breaks[-1:]), root.low - 1]
             breaks.append(Root(root.polynomial, _between(max(below), root.low), high))
-        return breaks, [Piece(cells, ()) for _, cells, _ in done]
+        return breaks, [Piece(0, cells, ()) for _, cells, _ in done]
 
 
 def _doubt(enclosures: Enclosures, box: Box) -> float:

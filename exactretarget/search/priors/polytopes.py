@@ -12,7 +12,7 @@ from ...kernel.priors.integrand import Theta
 from ...kernel.priors.pyramids import Row, at
 from ...kernel.priors.quotients import sign_after, whole
 from ...kernel.signs import EQ, GT, LT
-from ...kernel.term import Term, Value, is_constant
+from ...kernel.term import Value
 
 MAX_VERTICES = 20_000
 
@@ -44,7 +44,7 @@ class Cutter:
         tick(len(corners) * len(chamber.walls) * (1 + len(corners[0]) // 8))
         on = {corner: sum(1 << k for k, wall in enumerate(chamber.walls) if not at(wall, corner)) for corner in corners}
         self.support = Polytope(on, len(chamber.walls))
-        self._best: dict[tuple[Value, ...], tuple[list[Row], dict[Row, int]]] = {}
+        self._best: dict[tuple[tuple[Value, ...], int], dict[Row, int]] = {}
 
     def halves(self, polytope: Polytope, row: Row) -> dict[int, Polytope]:
         """Where the form is at least 0, under GT, and at most 0, under LT. A side with no interior is left out."""
@@ -77,13 +77,9 @@ class Cutter:
             for side in (GT, LT)
         }
 
-    def by_best(self, polytope: Polytope, values: tuple[Value, ...]) -> list[Polytope]:
+    def by_best(self, polytope: Polytope, values: tuple[Value, ...], side: int) -> list[Polytope]:
         """A part for each value that is best somewhere. Only those that beat it at a vertex ever cut."""
-        if values not in self._best:
-            rows = list(map(self.chamber.row, values))
-            flat = whole(list(itertools.chain(*rows)), self.sample)[0]
-            self._best[values] = [flat[k : k + len(rows[0])] for k in range(0, len(flat), len(rows[0]))], {}
-        rows, winners = self._best[values]
+        rows, winners = self.chamber.rows(values, side), self._best.setdefault((values, side), {})
 
         def best(point: Row) -> int:
             if point not in winners:
@@ -111,8 +107,7 @@ class Cutter:
         pending = [self.support]
         while pending:
             cell = _Cutting(self, pending)
-            if self.chamber.outcomes:
-                self.chamber.integrand.results(cell, theta)
+            self.chamber.integrand.results(cell, theta)
             # Pyramids from a vertex that lies on many facets are few.
             yield sorted(cell.polytope.vertices, key=lambda vertex: -cell.polytope.vertices[vertex].bit_count())
 
@@ -131,14 +126,11 @@ class _Cutting(InCell):
     def _require(self, row: Row) -> None:
         """The cuts have seen to it."""
 
-    def decide(self, value: Term, signs: int) -> bool:
-        if not is_constant(value):
-            self._keep(
-                list(self.cutter.halves(self.polytope, self.chamber.constraint(self.chamber.row(value))).values())
-            )
-        return super().decide(value, signs)
+    def _sign(self, row: Row) -> int:
+        self._keep(list(self.cutter.halves(self.polytope, row).values()))
+        return super()._sign(row)
 
     def extreme(self, values: Sequence[Value], side: int) -> Value:
         with suppress(NotLinear):
-            self._keep(self.cutter.by_best(self.polytope, tuple(x if side == GT else -x for x in values)))
+            self._keep(self.cutter.by_best(self.polytope, tuple(values), side))
         return super().extreme(values, side)
