@@ -147,7 +147,7 @@ example := frame (anti_most 𝔇)
 example := frame (boltzmann_most 𝔇 (fun x => if x < 1 then 1 else x) 1 (by grind))
 example := frame (best_of_most 𝔇 3)
 example := frame (satisfice_most 𝔇 3)
-example := frame (quantilizer_most 𝔇 1 (by decide) (by decide))
+example := frame (quantilizer_most 𝔇 (1 / 2) (by grind) (by grind))
 
 /-- X's share of the squared utilities. -/
 def squares (X : Fin 2 → Vectors Rat 3) (u : Point Rat 3) : Rat := (X 0).sum (fun x => (x ᵀ u) ^ 2) / (X 1).sum fun x => (x ᵀ u) ^ 2
@@ -197,15 +197,16 @@ example := quantilizer_closed_form 1 base A C (fun _ => 0) 0 (finite _) (inside 
 
 theorem whole : A ∪ B = C := by ext; simp only [A, B, C, ghost, fruit]; grind
 
-example := other_bases 𝔇 A B C 2 φ 1 base (finite _) (inside _) (inside _) copies (fun _ => keeps _) (by decide) (by decide) proper
+example := other_bases 𝔇 A B C 2 φ (1 / 2) base (finite _) (inside _) (inside _) copies (fun _ => keeps _) (by grind) (by grind) proper
   (by simp [A, ghost, base]; grind) fun _ => by rw [whole]; exact ⟨keeps _, fun _ m => (m.2 m.1).elim⟩
 
 -- C.1, C.2 and C.3, repaired
-example := learning_bound (1 / 2 : Rat) 100 true (e (0 : Fin 5)) (fun _ => 0) 0 0 (by decide) (by grind) (by grind)
+example := learning_bound (1 / 2 : Rat) 100 true (e (0 : Fin 5)) (fun _ => 0) 0 (1 / 8) (by decide) (by grind) (by grind)
   (by unfold e indicator; grind) (by rw [← Spec.embed_one (K := Rat), ← Spec.embed_sub]; decide +kernel)
 example := (equal_initials (d := 4) (1 / 10 : Rat) 100 true 0 (by grind) (by grind)).most
 
--- C.6, C.7, and C.9 repaired: one key and one empty hand are inside.
+-- C.5, C.6, C.7, and C.9 repaired: one key and one empty hand are inside.
+example (R : Point Rat 10) := room_status (K := Rat) _ _ _ (maximiser (2 ≤ ·) fun R o => R o) R
 example := final_events (K := Rat) _ (maximiser (2 ≤ ·) fun R o => R o) fun _ _ => rfl
 example (u) := frac_between A A C u (fun _ => id) (inside _) (finite _)
 example := featurized (K := Rat) (d := 3) _ _ _ (maximiser (fun o => o ≠ 0 ∧ o ≠ 4) fun α o => (inventory ∘ item) o ᵀ α) (ten_featurized (by decide))

@@ -93,7 +93,9 @@ def B6 : Prop :=
     ((∀ i, Increasing P (fs i) X θ) → Increasing P f X θ) ∧ ((∀ i, Invariant P (fs i) X θ) → Invariant P f X θ) ∧
     ((∀ i X' X, le X' X → fs i X' θ ≤ fs i X θ) → ∀ X' X, le X' X → f X' θ ≤ f X θ)
 
-/-- The frame of Lemma B.7. The paper asks for item 1 only where A wins; the repair asks for it `everywhere`. -/
+/-- The frame of Lemma B.7. The paper asks for item 1 only where A wins; the repair asks for it `everywhere`.
+Like the φᵢ, the B*ᵢ are chosen once for the orbit, as the printed proof needs. Items 1 and 4 may read f outside Θ, where
+the paper's f has no value: a large enough one meets them. -/
 def B7With (everywhere : Prop) : Prop :=
   ∀ (E : Type) (Θ : Set α) n (f : E → α → K) A B,
     (∀ θ ∈ Θ, ∃ (φ : Fin n → Perm d) (Bstar : Fin n → E), ∀ i, Involution (φ i) ∧ ∀ η ∈ Orbit Θ θ,
@@ -142,7 +144,8 @@ def B13 : Prop :=
     Quantilizer q P B C ≥most[all, n] Quantilizer q P A C
 
 variable {K d} in
-/-- Each φᵢ also keeps A ∪ B, and keeps the base outside it. This holds for distributions, as the conjecture hoped. -/
+/-- Each φᵢ also keeps A ∪ B, and keeps the base outside it. This holds for distributions, as the conjecture hoped.
+Its claim that Q is measurable is not needed, and not proved: see `Distributions`. -/
 def B13Repaired (𝔇 : Distributions K d) : Prop :=
   ∀ (A B C : Vectors K d) n (φ : Fin n → Perm d) q P, C.Finite → A ⊆ C → B ⊆ C → Copies B A φ → (∀ i, φ i ⬝ C = C) →
     0 < q → q ≤ 1 → IsDistribution P C → (∀ a ∈ A, ∀ b ∈ B, P a ≤ P b) →
@@ -155,7 +158,8 @@ section
 
 variable {K} (ε : K) (T : Nat)
 
-/-- Lemma C.1, at one ε and T. **False**, at every ε > 0 and T ≥ 1. -/
+/-- Lemma C.1, at one ε and T; the paper asks for T ≥ 5. Section C.1 allows any initial values.
+**False**, at every ε in (0, 1] and T ≥ 1. -/
 def C1 : Prop :=
   ∀ (u initial : Point K 5) i, (∀ j ≠ i, u j < u i) → 1 - (1 - ε / 4) ^ T ≤ train ε true (only i) u T initial
 
@@ -166,11 +170,12 @@ def C1Repaired : Prop :=
     (if others then r ≤ ε / (embed d - 1) ∧ r ≤ 1 - ε else r ≤ ε / embed d) →
     1 - (1 - r) ^ T ≤ train ε others (only i) u T initial
 
-/-- Proposition C.2, at one ε and T; the paper's T is 100. **False**, at every ε and T. -/
+/-- Proposition C.2, at one ε and T; the paper's T is 100. Section C.1 allows any initial values.
+**False**, at every ε in [0, 1] and every T. -/
 def C2 : Prop :=
   ∀ initial : Point K 5, Retargetable all 4 (train ε true (only 0) · T initial) (train ε true (all \ only 0) · T initial)
 
-/-- Corollary C.3. **False**, at every ε and T. -/
+/-- Corollary C.3, read as C.2 is. **False**, at every ε in [0, 1] and every T. -/
 def C3 : Prop :=
   ∀ initial : Point K 5, (train ε true (all \ only 0) · T initial) ≥most[all, 4] (train ε true (only 0) · T initial)
 
@@ -187,7 +192,7 @@ def C3Repaired : Prop :=
 
 end
 
-/-- Proposition C.4, for any game with d observations. The division rounds down. -/
+/-- Proposition C.4, for any game with d observations. The division rounds down, and O_leave need not be the larger. -/
 def C4 : Prop :=
   ∀ G : Game (Fin d),
     let pmax (X : Set (Fin d)) (R : Point K d) : K := share X (argmax G.reach R)
@@ -252,7 +257,7 @@ def D12 : Prop :=
   ∀ (S' S : Set (Fin d)) (RSD : Vectors K d) (n : Nat), RSD.Finite → (∀ s ∈ S', s ∉ S) → 1 ≤ S'.card → S.card = n * S'.card →
     S'.image e ⊆ RSD → S.image e ⊆ RSD → 𝔇.Most n (IsOptimal (RSD \ S'.image e) RSD) (IsOptimal (S'.image e) RSD)
 
-/-- Conjecture D.13. **False.** -/
+/-- Conjecture D.13. **False.** As printed, it does not ask that the φ keep C, and the refutation uses that. -/
 def D13 : Prop :=
   ∀ (A B C : Vectors K d) m n (parts : Fin m → Vectors K d) (copies : Fin n → Vectors K d) (φ : Fin m → Fin n → Perm d),
     A.Finite → B.Finite → C.Finite → A = {a | ∃ j, a ∈ parts j} →
