@@ -8,6 +8,7 @@ from .api.operations import certify, check, export, orbit
 from .api.priors import Chance, Estimate, Power, chance, power
 from .api.problem import Problem, load
 from .api.results import Certificate, Orbit, Result
+from .api.sweep import Sweep, sweep
 from .errors import InputError, InvalidCertificate, NotChecked
 
 __all__ = [
@@ -21,6 +22,7 @@ __all__ = [
     "Power",
     "Problem",
     "Result",
+    "Sweep",
     "certify",
     "chance",
     "check",
@@ -29,4 +31,5 @@ __all__ = [
     "orbit",
     "power",
     "rules",
+    "sweep",
 ]

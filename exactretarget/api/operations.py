@@ -4,7 +4,7 @@ import importlib
 import math
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -34,10 +34,12 @@ EXPORTS = ("lean", "smtlib", "latex", "html")
 Place = str | os.PathLike[str]
 
 
-def loaded(problem: Problem | Place, rule: Function | None = None) -> Problem:
-    if not isinstance(problem, Problem | str | os.PathLike):
+def loaded(problem: Problem | Place, rule: Function | None = None, changes: Mapping[str, Any] | None = None) -> Problem:
+    if isinstance(problem, Problem):
+        return problem._changed(changes) if changes else problem
+    if not isinstance(problem, str | os.PathLike):
         raise InputError(f"problem: found a {type(problem).__name__}, expected a path or a Problem(**keys).")
-    return problem if isinstance(problem, Problem) else load(problem, rule=rule)
+    return load(problem, rule=rule, set=changes)
 
 
 def _certificate(certificate: Certificate | Place) -> Certificate:
@@ -77,12 +79,12 @@ def conclude(problem: Problem, attempt: "Attempt") -> Result:
     written, checked, notes = attempt.checked()
     result = Result(checked, Certificate(written), assumptions(checked.problem))
     result.certificate._inputs = problem._inputs
-    result.notes = list(notes)
+    result.notes, result._asked = list(notes), attempt.question.has_verdict
     result.witnesses = Witnesses(checked, attempt.trial) if attempt.trial else None
     return result
 
 
-def _workers(executor: "Executor", problem: Problem) -> "Executor":
+def workers(executor: "Executor", problem: Problem) -> "Executor":
     from ..search.workers.executor import Workers
 
     return Workers(executor, problem._source.function)
@@ -107,7 +109,7 @@ def certify(
     problem = loaded(problem)
     task = problem._source, question(n, claim, timeout), timeout
     with place(problem._path):
-        attempt = _workers(executor, problem).submit(search, *task).result() if executor else search(*task)
+        attempt = workers(executor, problem).submit(search, *task).result() if executor else search(*task)
         return conclude(problem, attempt)
 
 
@@ -166,7 +168,7 @@ def orbit(problem: Problem | Place, at: Iterable[Any] | None = None, *, executor
     problem = loaded(problem)
     with place("at"):
         runs = None if at is None else compress(values.point(at, problem._source.problem().d))
-    return survey(problem, runs, _workers(executor, problem) if executor else None)
+    return survey(problem, runs, workers(executor, problem) if executor else None)
 
 
 def export(certificate: Certificate | Place, to: str) -> str:

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -28,16 +28,27 @@ class Space:
         return space_to_sympy(self._source.problem(), self._symbols)
 
 
-def _read(
-    data: dict[str, Any], folder: Path, overrides: Mapping[str, Any] | None = None
-) -> tuple[Source, dict[str, Any]]:
-    """With the sympy symbols that the keys held, by name."""
-    rule = data.get("rule")
+def _copied(value: Any) -> Any:
+    """A sweep reads the keys again, by when an iterator is spent and a list may have been changed."""
+    if type(value) is dict:
+        return {key: _copied(part) for key, part in value.items()}
+    return list(map(_copied, value)) if type(value) is list or isinstance(value, Iterator) else value
+
+
+def _with(data: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """A new rule comes first, since the other changes may be to its settings."""
+    rule = changes.get("rule", data.get("rule"))
     if isinstance(rule, type) and issubclass(rule, _Rule):
-        rule = data["rule"] = {"name": rule.name}
+        rule = {"name": rule.name}
     if isinstance(rule, _Rule):
-        data["rule"] = {"name": rule.name, **vars(rule)}
-    data, signs, symbols = overridden(data, overrides or {}), list[str](), dict[str, Any]()
+        rule = {"name": rule.name, **vars(rule)}
+    data = data if rule is None else {**data, "rule": rule}
+    return overridden(data, {key: value for key, value in changes.items() if key != "rule"})
+
+
+def _read(data: dict[str, Any], folder: Path) -> tuple[Source, dict[str, Any]]:
+    """With the sympy symbols that the keys held, by name."""
+    signs, symbols = list[str](), dict[str, Any]()
     if "sympy" in sys.modules:  # or else no key can hold its objects
         from ..formats.sympy_keys import plain_keys
 
@@ -78,7 +89,11 @@ class Problem:
     ) -> None:
         given = {key: value for key, value in locals().items() if key != "self" and value is not None}
         self._path: Path | None = None
-        self._source, self._symbols = _read(given, Path())
+        self._keys = _with(_copied(given), {})
+        self._source, self._symbols = _read(self._keys, Path())
+
+    def _changed(self, changes: Mapping[str, Any]) -> "Problem":
+        return _made(self._path, self._keys, changes)
 
     @property
     def space(self) -> Space:
@@ -110,14 +125,18 @@ class Problem:
         return [path.absolute() for path in (self._path, *self._source.tables) if path]
 
 
+def _made(path: Path | None, keys: Mapping[str, Any], changes: Mapping[str, Any]) -> Problem:
+    problem = Problem.__new__(Problem)
+    with place(path):
+        problem._path, problem._keys = path, _with(keys, _copied(dict(changes)))
+        problem._source, problem._symbols = _read(problem._keys, path.parent if path else Path())
+    return problem
+
+
 def load(
     path: str | os.PathLike[str], *, rule: _Rule | Function | str | None = None, set: Mapping[str, Any] | None = None
 ) -> Problem:
     """Read a problem file. `rule` takes the place of its [rule], and then `set` replaces keys: {"parameters.T": 1}."""
-    problem = Problem.__new__(Problem)
-    problem._path = Path(path)
-    with place(problem._path):
-        data = files.read_toml(problem._path)
-        data = data if rule is None else {**data, "rule": rule}
-        problem._source, problem._symbols = _read(data, problem._path.parent, set)
-    return problem
+    with place(path := Path(path)):
+        keys = files.read_toml(path)
+    return _made(path, keys if rule is None else {**keys, "rule": rule}, set or {})

@@ -17,6 +17,7 @@ from ..notation import ranges
 from ..notation.names import Names
 from ..notation.numbers import exact
 from ..notation.witnesses import Trial
+from . import examples
 from .cosets import Coset, Decomposition
 
 
@@ -49,11 +50,9 @@ class Witnesses:
         self.reason: str = " ".join(witnesses.sentences(checked, trial))
         self.item: int | None = failure.item if failure else None
         self.which: list[int] = list(failure.numbers) if failure else []
-        self.theta: list[Any] = [point[: problem.d] for point in failure.points] if failure else []
-        if problem.space.kind == "distribution":
-            self.theta = list(map(problem.space.atoms, self.theta))
-        names, values = (p.name for p in problem.space.free), failure.points[0][problem.d :] if failure else ()
-        self.parameters: dict[str, int | Fraction] = dict(zip(names, values, strict=False))
+        points = failure.points if failure else ()
+        self.theta: list[Any] = [examples.shown(problem, point[: problem.d]) for point in points]
+        self.parameters: dict[str, int | Fraction] = examples.named(problem, points[0][problem.d :] if points else ())
 
     def __bool__(self) -> bool:
         raise TypeError("witnesses are neither true nor false. Test result.witnesses.hold.")
@@ -74,7 +73,7 @@ class Result:
     """
 
     def __init__(self, checked: Checked, certificate: Certificate, assumptions: Sequence[str]) -> None:
-        self._checked = checked
+        self._checked, self._asked = checked, False
         self.verdict: str = checked.verdict
         self.claim: str = checked.claim
         names = Names.of(checked.problem)
@@ -91,11 +90,21 @@ class Result:
         self.parameters: dict[str, int | Fraction | str] = {p.name: ranges.written(*p) for p in free}
         self.parameters |= checked.problem.fixed
         self.bounded_at: list[dict[str, int | Fraction]] = [
-            dict(zip((p.name for p in free), orbit.values, strict=True)) for orbit in support.tight(checked) if free
+            examples.named(checked.problem, orbit.values) for orbit in support.tight(checked) if free
         ]
         self.notes: list[str] = []  # why the search left bounds apart
         self.witnesses: Witnesses | None = None  # from `certify`, if the problem gives some
         self.certificate = certificate
+
+    @property
+    def counterexample(self) -> examples.Counterexample | None:
+        """For a refuted claim: its `theta`, the free `parameters` there, and the `reason` in words."""
+        return examples.counterexample(self._checked)
+
+    @property
+    def orbits(self) -> list[examples.BoundingOrbit]:
+        """Those behind the upper bounds, each with a point `theta`, its `parameters`, and counts `B`, `A` and `tie`."""
+        return examples.bounding(self._checked)
 
     @property
     def distributions(self) -> bool:
@@ -135,7 +144,9 @@ class Result:
         return "" if self.witnesses is None else self.witnesses.reason
 
     def _report(self) -> explain.Report:
-        return explain.report(self._checked, self.assumptions, self.notes, witnesses=self._on_witnesses)
+        return explain.report(
+            self._checked, self.assumptions, self.notes, witnesses=self._on_witnesses, asked=self._asked
+        )
 
     def __str__(self) -> str:
         return self._report().text()

@@ -6,6 +6,7 @@ import uuid
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
 from contextlib import closing, contextmanager, suppress
+from functools import partial
 from typing import NamedTuple
 
 from ..errors import InputError, missing_extra
@@ -14,12 +15,12 @@ _CONNECT_SECONDS = 3
 
 
 class Pool(NamedTuple):
-    executor: Executor
+    executor: Callable[[object], Executor]  # for a problem with this function as its rule, or with None
     interrupt: Callable[[], None]  # asks running searches for their bounds so far, and returns at once
 
 
 @contextmanager
-def _cluster(address: str, function: object) -> Iterator[Pool]:
+def _cluster(address: str) -> Iterator[Pool]:
     from ..search.workers import executor as workers
 
     try:
@@ -39,7 +40,7 @@ def _cluster(address: str, function: object) -> Iterator[Pool]:
             client.run(workers.interrupt, run, on_error="ignore")
 
     try:
-        executor = workers.Workers(client.get_executor(pure=False), function, run)
+        executor = partial(workers.Workers, client.get_executor(pure=False), run=run)
         yield Pool(executor, lambda: threading.Thread(target=tell_workers, daemon=True).start())
     finally:
         if client.status == "running":  # closing one that has lost its scheduler logs a traceback
@@ -48,13 +49,13 @@ def _cluster(address: str, function: object) -> Iterator[Pool]:
 
 
 @contextmanager
-def pool(jobs: int | None, scheduler: str | None, function: object) -> Iterator[Pool | None]:
+def pool(jobs: int | None, scheduler: str | None) -> Iterator[Pool | None]:
     if jobs is not None and scheduler is not None:
         raise InputError("--jobs and --scheduler both say where to run. Give one of them.")
     if jobs is not None and jobs < 1:
         raise InputError(f"--jobs: found {jobs}, expected a number of processes from 1 up.")
     if scheduler is not None:
-        with _cluster(scheduler, function) as remote:
+        with _cluster(scheduler) as remote:
             yield remote
     elif jobs is None or jobs == 1:
         yield None
@@ -62,4 +63,4 @@ def pool(jobs: int | None, scheduler: str | None, function: object) -> Iterator[
         from .processes import Processes
 
         with closing(Processes(jobs)) as processes:
-            yield Pool(processes, processes.interrupt)
+            yield Pool(lambda _: processes, processes.interrupt)

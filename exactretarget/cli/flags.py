@@ -5,6 +5,8 @@ from pathlib import Path
 from click import option
 
 as_json = option("--json", "as_json", is_flag=True, help="Print one JSON object for each input.")
+n = option("--n", metavar="N", help="Settle this n; do not seek the largest.")
+claim = option("--claim", metavar="retargetable|simple|tendency", default="retargetable", show_default=True)
 jobs = option("--jobs", type=int, metavar="N", help="Share the work among N local processes.")
 scheduler = option("--scheduler", metavar="ADDRESS", help="Share the work on a running Dask cluster.")
 rule = option("--rule", metavar="NAME|FILE.py:FUNCTION", help="Use this built-in rule, or this function.")

@@ -19,6 +19,7 @@ from .importing import importing
 from .loading import Loader
 from .output import deliver, prepare_streams, print_file
 from .priors import chance, power
+from .sweep import sweep
 
 
 @group(epilog="Exit status: 0 proved, valid or done; 1 refuted or invalid; 2 bad input; 3 undecided.")
@@ -29,8 +30,8 @@ def app() -> None:
 
 @app.command()
 @argument("problems", nargs=-1, required=True, metavar="PROBLEM...")
-@option("--n", metavar="N", help="Settle this n; do not seek the largest.")
-@option("--claim", metavar="retargetable|simple|tendency", default="retargetable", show_default=True)
+@flags.n
+@flags.claim
 @flags.rule
 @flags.overrides
 @option("--output", "-o", metavar="CERTIFICATE", help="Default: <stem>.cert.json, here.")
@@ -62,7 +63,7 @@ def certify(
             raise InputError("-o: it takes one problem only. Leave it out, and each gets <stem>.cert.json.")
         load = Loader(rule, overrides)
         certifier = Certifier(batch, operations.question(n, claim, timeout, "--"), timeout, load, force)
-        with pool(jobs, scheduler, load.function) as workers:
+        with pool(jobs, scheduler) as workers:
             certifier.run(list(map(Path, problems)), output, workers)
     raise batch.exit()
 
@@ -150,8 +151,8 @@ def orbit(
         loaded = load(problem)
         with place("--at"):
             runs = None if at is None else values.typed_point(at, loaded._source.problem().d)
-        with pool(jobs, scheduler, load.function) as workers, render.progress(problem), redirect_stdout(sys.stderr):
-            found = operations.survey(loaded, runs, workers.executor if workers else None, cosets, not as_json)
+        with pool(jobs, scheduler) as workers, render.progress(problem), redirect_stdout(sys.stderr):
+            found = operations.survey(loaded, runs, workers and workers.executor(load.function), cosets, not as_json)
         table = found._parts.table if cosets else None
         if as_json:
             render.json_line(render.orbit_fields(found) | (table.fields() if table else {}) | {"input": problem})
@@ -201,6 +202,7 @@ def paper(ids: Sequence[str], output: Path | None, lean: bool, force: bool, as_j
 app.add_command(importing)
 app.add_command(chance)
 app.add_command(power)
+app.add_command(sweep)
 
 
 @app.command()

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..errors import InputError
 from ..formats import files
 from ..notation.encoding import Json
 from ..paper import claims, lean
@@ -51,10 +50,7 @@ def _in_full(audit: Audit) -> None:
 
 
 def _save(audit: Audit, folder: Path, force: bool) -> None:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"{folder}: cannot make the folder: {error.strerror}. Choose another place.") from None
+    files.make_folder(folder)
     for name, data in audit.files.items():
         files.write(folder / name, data, force=force)
 

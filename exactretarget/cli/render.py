@@ -112,12 +112,11 @@ def show_report(report: Report) -> None:
     from rich.padding import Padding
 
     out = console()
-    if report.title:
-        out.print(text(report.title, "bold"))
-    out.print(text(report.headline, f"bold {COLOURS[report.verdict]}"), "", sep="\n")
-    pairs(report.bounds, "bold")
-    out.print()
-    pairs(report.facts)
+    for line in filter(None, [report.headline, report.on_claim]):
+        out.print(text(line, f"bold {COLOURS[report.verdict]}"))
+    for rows in report.tables:
+        out.print()
+        pairs(rows, "bold" * (rows is report.bounds))
     for section in report.sections:
         out.print()
         out.print(text(" ").join([text(f"{section.heading}.", "bold"), *map(text, section.sentences)]))

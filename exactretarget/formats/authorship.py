@@ -19,6 +19,12 @@ def _checksum(body: bytes) -> str:
     return hashlib.sha256(body).hexdigest()[:16]
 
 
+def seal_for(data: bytes) -> bytes:
+    """For a file that can hold no comment, to be kept in another."""
+    checksum = _checksum(data.replace(b"\r\n", b"\n"))
+    return f"{_WORDS} {checksum}".encode()
+
+
 def sealed(data: bytes, language: str) -> bytes:
     """With a last line, a comment, that holds a checksum of the rest."""
     body = data.removesuffix(b"\n") + b"\n"

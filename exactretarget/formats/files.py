@@ -103,6 +103,13 @@ def require_replaceable(path: Path, data: bytes = b"") -> None:
         raise InputError(f"{path}: {cause}. Choose another name, or overwrite it with --force (force=True in Python).")
 
 
+def make_folder(path: Path) -> None:
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"{path}: cannot make this folder: {error.strerror}. Choose another place.") from None
+
+
 def write(path: Path, data: bytes, inputs: Iterable[Path] = (), force: bool = False) -> None:
     """All or nothing: an earlier file stays whole until the new one is."""
     require_writable(path, inputs)

@@ -109,7 +109,7 @@ def read_positive(value: object) -> Number:
 def exact(value: Extended) -> str:
     """As JSON output writes it. Decimal has no limit on digits, unlike `str` of an int."""
     if isinstance(value, float):
-        return "inf"
+        return str(value)
     top, bottom = (str(Decimal(part)) for part in (value.numerator, value.denominator))
     return top if bottom == "1" else f"{top}/{bottom}"
 

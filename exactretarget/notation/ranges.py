@@ -1,12 +1,12 @@
 """Parameters as a person reads them: a range, and the values at which a point is taken."""
 
 from collections.abc import Callable, Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..kernel import linear
 from ..kernel.group import Point
 from ..kernel.linear import Comparison, Condition
-from ..kernel.numbers import Number, ratio
+from ..kernel.numbers import Extended, Number, ratio
 from ..kernel.problem import Problem
 from ..kernel.signs import EQ, GT, LT, flipped
 from .names import RELATIONS
@@ -15,7 +15,7 @@ from .numbers import short
 
 class Spelling(NamedTuple):
     name: Callable[[str], str] = str
-    number: Callable[[Number], str] = short
+    number: Callable[[Extended], str] = short
     relations: Mapping[int, str] = RELATIONS
     words: Callable[[str], str] = str  # how to write "and", "or", "True" and "False"
 
@@ -68,3 +68,24 @@ def chosen(problem: Problem, values: Point, spelling: Spelling = PLAIN) -> str:
 def at(problem: Problem, values: Point) -> str:
     """What follows a point or an orbit in a sentence."""
     return f" at {chosen(problem, values)}" if values else ""
+
+
+class Interval(NamedTuple):
+    low: Extended
+    high: Extended
+    has_low: bool
+    has_high: bool
+
+    def __contains__(self, x: Any) -> bool:
+        return bool(self.low < x < self.high or (x == self.low and self.has_low) or (x == self.high and self.has_high))
+
+    def written(self, name: str, spelling: Spelling = PLAIN) -> str:
+        """Such as 0 < gamma <= 1/2."""
+        name, relations, number = spelling.name(name), spelling.relations, spelling.number
+        if self.low == self.high:
+            return f"{name} = {number(self.low)}"
+        low = "" if isinstance(self.low, float) else f"{number(self.low)} {relations[LT | EQ * self.has_low]} "
+        high = "" if isinstance(self.high, float) else f" {relations[LT | EQ * self.has_high]} {number(self.high)}"
+        if not high:
+            return f"{name} {relations[GT | EQ * self.has_low]} {number(self.low)}" if low else f"{name} = {name}"
+        return low + name + high

@@ -15,6 +15,7 @@ from .arith.inhabitant import inhabitant
 from .attempt import Attempt
 from .deadline import Deadline, OutOfTime
 from .ledger import Ledger, Progress, Question, Settled
+from .orbits.plainer import make_plain
 from .strategy import search
 from .witnesses import require_in_group, try_witnesses
 
@@ -87,6 +88,7 @@ def certify(source: Source, question: Question, timeout: float, progress: Progre
             from .generic import blame_ties
 
             blame_ties(ledger, min(_FOR_TIES, (end - time.monotonic()) / 2))
+        make_plain(ledger)
         if source.function:
             from .functions.observation import confirm
 
@@ -112,6 +114,6 @@ def certify(source: Source, question: Question, timeout: float, progress: Progre
         ledger.note(f"{ledger.stage}: interrupted")
         interrupted = True
     advise(ledger, out_of_time)
-    pieces, notes = tuple(ledger.needed()), tuple(ledger.notes)
+    pieces, notes = (*ledger.examples, *ledger.needed()), tuple(ledger.notes)
     width, verdict = ledger.problem.width, ledger.verdict()
     return Attempt(question, source.document, width, point, pieces, verdict, notes, interrupted, ledger.trial)

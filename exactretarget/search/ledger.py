@@ -39,6 +39,11 @@ class Question:
     growing: Ratio | None = None  # takes the place of n, once that has been read
 
     @property
+    def has_verdict(self) -> bool:
+        """Whether the user asked about a claim, and not only for the bounds."""
+        return not self.largest or self.claim == "simple"
+
+    @property
     def target(self) -> Extended | Ratio:
         return self.growing or self.n
 
@@ -61,6 +66,7 @@ class Ledger:
         self.trial = trial  # of the user's own permutations
         self.problem, self.question, self._progress = problem, question, progress
         self.accepted: list[Accepted] = []
+        self.examples: list[Accepted] = []  # not needed, but easier to follow than what is
         self.hints: list[list[Permutation]] = []  # families that worked somewhere, the latest first
         self.samples: list[Runs] = []  # orbits on which A wins somewhere
         self.probed: set[Runs] = set()

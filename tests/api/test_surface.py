@@ -15,9 +15,12 @@ SIGNATURES = {
     "check": "certificate, *, problem=None, rule=None",
     "orbit": "problem, at=None, *, executor=None",
     "export": "certificate, to",
+    "chance": "problem, *, timeout=30, samples=None",
+    "power": "problem, states=None, *, timeout=30, samples=None",
+    "sweep": "problem, vary=None, *, over=None, n=None, claim='retargetable', timeout=30, executor=None",
     "Certificate": "data",
     "Problem": "*, outcomes=None, A=None, B=None, other=None, options=None, multiplicity=None, parameters=None, "
-    "rule=None, space=None, group=None, mdp=None, witnesses=None, title=None",
+    "rule=None, space=None, group=None, mdp=None, witnesses=None, prior=None, title=None",
 }
 RULES = {
     "Optimal": "",
@@ -35,16 +38,30 @@ RULES = {
 }
 FLAGS = {
     "certify": "--n --claim --rule --set -o --force --timeout --jobs --scheduler --json",
-    "check": "--problem --rule --set --json",
+    "check": "--problem --rule --set --lean --json",
     "orbit": "--at --cosets --rule --set --jobs --scheduler --json",
     "export": "--to -o --force",
-    "paper": "-o --force --json",
+    "paper": "-o --lean --force --json",
+    "chance": "--rule --set -o --force --timeout --samples --plot --json",
+    "power": "--state --set -o --force --timeout --samples --plot --json",
+    "sweep": "--vary --over --n --claim --rule --set -o --force --plot --timeout --jobs --scheduler --json",
     "example": "",
     "": "--version",
     "import gymnasium": "--set --start -o --force",
     "import dot": "--start --chance --ignore --chance-nodes --no-chance-nodes -o --force",
 }
-OTHER_NAMES = ["rules", "Result", "Orbit", "InputError", "InvalidCertificate", "NotChecked"]
+OTHER_NAMES = [
+    "rules",
+    "Result",
+    "Orbit",
+    "Chance",
+    "Power",
+    "Estimate",
+    "Sweep",
+    "InputError",
+    "InvalidCertificate",
+    "NotChecked",
+]
 RESULT = "verdict claim n degree tendency assumptions distributions"
 LINES = {
     "certify pacman.toml": f"{RESULT} certificate notes input",
@@ -52,7 +69,8 @@ LINES = {
     "check pacman.toml": "valid reason input",
     "orbit pacman.toml --at=1,2,3": "size B A tie ratio assumptions input",
     "orbit pacman.toml --at=1,2,3 --cosets": "size B A tie ratio assumptions stabiliser symmetries cosets input",
-    "paper C.8": "id status evidence statement repair repair_evidence remark tables certificates",
+    "paper C.8": "id status evidence scope lean statement repair repair_evidence remark tables certificates",
+    "sweep pacman.toml --vary rule=optimal --jobs 1": "rows folder input",
     "certify bad-1.toml": "error input",
 }
 
@@ -94,6 +112,8 @@ def test_attributes():
         "hyperplanes",
         "parameters",
         "bounded_at",
+        "counterexample",
+        "orbits",
         "notes",
         "witnesses",
         "certificate",

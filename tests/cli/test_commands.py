@@ -14,7 +14,12 @@ from tests.support import ROOT, process
 
 def test_the_report_of_a_proof(run):
     out = run("certify pacman.toml").out
-    for part in ("Proved", "largest n is 2", "(ghost apple)", "(B, A, tie) = (2, 1, 0)", "whole space"):
+    for part in (
+        "Degree 2, tendency 2: the rule is 2-retargetable",
+        "(ghost apple)",
+        "(B, A, tie) = (2, 1, 0)",
+        "whole space",
+    ):
         assert part in out
     assert "one orbit only" in run("certify quantilizer-orbit.toml").out
     assert "A never wins" in run("certify pacman-uniform.toml").out
@@ -172,7 +177,7 @@ def best_of_a_set(X, u):
         ("swallows", 1, 3, "time limit"),
         ("dies", 60, 2, "process ended"),
         ("first_of_a_set", 60, 2, "order of a set"),
-        ("best_of_a_set", 60, 0, "largest n is 2"),
+        ("best_of_a_set", 60, 0, "Degree 2,"),
     ],
 )
 def test_no_rule_file_outlasts_the_limit_or_gets_a_verdict_by_luck(run, folder, name, timeout, status, words):

@@ -64,7 +64,7 @@ def test_a_page_is_whole_offline_and_without_scripts(name):
     parsed = Page(page(name))
     assert not parsed.open and {tag for tag, _ in parsed.tags} <= OURS
     assert not any(key in ("src", "href") or key.startswith("on") for _, keys in parsed.tags for key in keys)
-    assert sample(name).verdict.capitalize() in parsed.text and len(page(name)) < 100_000
+    assert str(sample(name)).partition("\n")[0] in parsed.text and len(page(name)) < 100_000
 
 
 def test_names_stay_text():
@@ -119,6 +119,6 @@ def test_jupyter_shows_the_same():
 
 def test_an_mdp_is_drawn_with_a_and_b_marked():
     states = [keys["class"] for tag, keys in Page(page("loops")).tags if tag == "ellipse"]
-    assert states == ["B first", "A", *["B"] * 6]
+    assert states == ["tie first", "A", *["tie"] * 6]
     arrows = [keys["class"] for tag, keys in Page(page("first-action-mdp")).tags if tag == "path"]
     assert (arrows.count("A"), arrows.count("B")) == (1, 5)

@@ -28,9 +28,9 @@ def words(name, to):
 @pytest.mark.parametrize(
     ("name", "said"),
     [
-        ("any-temperature", ["from A to B for every T > 0;", "boltzmann (temperature = T)", "(1, 0, 0) at T = 1"]),
+        ("any-temperature", ["from A to B for every T > 0", "boltzmann (temperature = T)", "(1, 0, 0) at T = 1"]),
         ("any-threshold", ["for every t with t < -1 or t >= 1/2; scale = 2/3", "satisfice (threshold = t)"]),
-        ("any-bonus", ["Refuted: it is false that", "-1 <= bonus <= 1; it fails at bonus = 1.", "max(A) + bonus"]),
+        ("any-bonus", ["it is false that", "-1 <= bonus <= 1; it fails at bonus = 1.", "max(A) + bonus"]),
         ("any-cap-not-closed", ["sends θ = (0, 2, 0) at cap = 1 out of"]),
         ("untraced", ["not traced, but only run at", "listed for the single orbits on which it was run"]),
         ("rotation-of-five", ["φ = (few_1 few_2 many_1 many_2 many_3)", "k ≤ 2"]),

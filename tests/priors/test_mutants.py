@@ -9,7 +9,7 @@ import sympy
 import exactretarget as er
 from exactretarget.exports.report.priors import Answer, expression
 from exactretarget.kernel.limits import Invalid, Refused, metered
-from exactretarget.kernel.priors import check, decode
+from exactretarget.kernel.priors import check, decode, pyramids
 from tests.kernel.mutants import corrupted
 from tests.priors.cases import THIRDS, UNIFORM, blocks, candy, discounted
 from tests.support import check_document
@@ -127,3 +127,44 @@ def test_the_problem_and_the_prior_must_be_the_ones_in_hand():
     for other, part in ((candy("0.8"), "MDP"), (candy("0.9", THIRDS), "prior")):
         with pytest.raises(er.InvalidCertificate, match=f"its {part} differs"):
             er.check(certificate, problem=other)
+
+
+def total(X, u):
+    return sum(u[x] for x in X)
+
+
+def test_a_function_must_have_been_given_the_options():
+    value, listed = (
+        json.loads(bytes(er.power(candy("0.9"), ["start"]).certificate)),
+        candy("0.9")._changed({"rule": total}),
+    )
+    forged = json.loads(bytes(er.chance(listed).certificate))
+    forged["problem"] |= {"options": [], "policies": []}
+    forged["integrals"][0]["policies"] = value["integrals"][0]["policies"]
+    with pytest.raises(er.InvalidCertificate, match="must be listed"):
+        check_document(forged)
+
+
+def test_values_at_points_say_nothing_of_a_free_parameter():
+    problem = blocks(1, 1, total, THIRDS, parameters={"t": "0 <= t <= 2"})
+    value = json.loads(bytes(er.chance(problem).certificate))
+    value["function"] = {"nodes": [], "tree": None, "points": [["0", "0"]], "values": [[[[], "0"], [[], "0"]]]}
+    with pytest.raises(er.InvalidCertificate, match="nothing of a free parameter"):
+        check_document(value)
+
+
+def test_endless_halving_is_not_checked():
+    value = document("cells")
+    value["integrals"][0]["pieces"][0]["boxes"] = [0] * 5_000
+    with pytest.raises(er.NotChecked, match="halvings"):
+        check_document(value)
+
+
+def test_the_work_does_not_depend_on_what_was_checked_before():
+    value, spent = document("power"), []
+    pyramids._remembered.cache_clear()
+    for _ in range(2):
+        with metered() as meter:
+            check.check(decode.certificate(value))
+        spent.append(meter.spent)
+    assert spent[0] == spent[1]

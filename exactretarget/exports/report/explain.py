@@ -22,7 +22,7 @@ from ...notation.names import Names, visible
 from ...notation.numbers import short
 from ...notation.remarks import INSTANCE, TIES
 from . import bellman, hyperplanes, mdp, orbit_table, refutation, statement
-from .support import Support, lower_bounds, lower_degree, refuting, tight
+from .support import Bounding, Support, degree_bound, lower_bounds, lower_degree, refuting, tight
 from .words import listing, plural
 
 _SHOWN = 12
@@ -44,10 +44,16 @@ class Report:
     bounds: list[tuple[str, str]]
     facts: list[tuple[str, str]]
     sections: list[Section]
+    on_claim: str = ""  # the verdict in a sentence, if a claim was asked about
+
+    @property
+    def tables(self) -> list[list[tuple[str, str]]]:
+        """What follows the first lines of plain text, where the title must not come before the answer."""
+        return [pairs for pairs in (self.bounds, [("Title", self.title)] * bool(self.title) + self.facts) if pairs]
 
     def text(self) -> str:
-        lines = [*filter(None, [self.title]), self.headline]
-        for pairs in (self.bounds, self.facts):
+        lines = [self.headline, *filter(None, [self.on_claim])]
+        for pairs in self.tables:
             lines += ["", *(f"{label}: {text}" for label, text in pairs)]
         for section in self.sections:
             lines += ["", f"{section.heading}. {' '.join(section.sentences)}".strip()]
@@ -74,7 +80,27 @@ def _never(checked: Checked) -> str:
     return "A wins only on the hyperplanes that are left out" if hyperplanes.left_out(checked) else "A never wins"
 
 
+def _fails(problem: Problem, orbit: Bounding | None) -> str:
+    where = " on an open set" * problem.space.generic + ranges.at(problem, orbit.values if orbit else ())
+    return f"; it fails{where}" if orbit and where else ""
+
+
 def headline(checked: Checked) -> str:
+    """The answer, whatever claim the certificate is about."""
+    degree, every = checked.degree, f" {ranges.scope(checked.problem)}".rstrip()
+    answer = f"Degree {between(degree)}, tendency {between(checked.tendency)}"
+    if degree.lower == math.inf:
+        return f"{answer}: {_never(checked)}{every}, so every n works."
+    if degree.lower:
+        return f"{answer}: the rule is {short(degree.lower)}-retargetable from A to B{every}."
+    if not degree.upper:
+        denial = "it is false that the rule is" if every else "the rule is not"
+        orbit = next((orbit for orbit in tight(checked) if degree_bound(orbit) < 1), None)
+        return f"{answer}: {denial} retargetable from A to B{every}{_fails(checked.problem, orbit)}."
+    return f"{answer}: it is undecided whether the rule is retargetable from A to B{every}."
+
+
+def on_claim(checked: Checked) -> str:
     every = f" {ranges.scope(checked.problem)}".rstrip()
     if every and checked.n == math.inf:
         every = f" and{every}"
@@ -82,18 +108,10 @@ def headline(checked: Checked) -> str:
         return f"Undecided: the evidence does not settle whether {claimed(checked)}{every}."
     sentence = f"{checked.verdict.capitalize()}: {claimed(checked, checked.verdict == 'refuted')}{every}"
     if every and checked.verdict == "refuted":
-        sentence = f"Refuted: it is false that {claimed(checked)}{every}"
-        if orbit := refuting(checked):
-            where = " on an open set" * checked.problem.space.generic + ranges.at(checked.problem, orbit.values)
-            sentence += f"; it fails{where}"
+        sentence = f"Refuted: it is false that {claimed(checked)}{every}{_fails(checked.problem, refuting(checked))}"
     bounds = checked.tendency if checked.claim == "tendency" else checked.degree
     if bounds.lower == math.inf:
         return f"{sentence}, vacuously, because {_never(checked)}."
-    if isinstance(checked.n, Ratio):
-        return f"{sentence}."
-    if checked.claim != "simple" and bounds.lower > 0 and (bounds.lower == bounds.upper or bounds.lower > checked.n):
-        largest = "the largest n that holds for them all" if checked.problem.space.free else "the largest n"
-        return f"{sentence}; {largest} is {'at least ' * (bounds.lower < bounds.upper)}{short(bounds.lower)}."
     return f"{sentence}."
 
 
@@ -133,7 +151,7 @@ def _policies(problem: Problem, evidence: Domination) -> Iterator[Section]:
         yield Section("Policies", sentences, [*found.policies, *found.embeddings])
 
 
-def _bounded(checked: Checked, evidence: Bellman) -> Section:
+def _bounded(checked: Checked, evidence: Bellman) -> list[str]:
     problem, count = checked.problem, evidence.count
     at = orbit_table.readable(problem, expand(bellman.winning_point(problem, evidence)))
     at += f" and {ranges.chosen(problem, evidence.values)}" * bool(evidence.values)
@@ -141,9 +159,7 @@ def _bounded(checked: Checked, evidence: Bellman) -> Section:
         f"By {bellman.method(problem)}, A wins at θ = {at}.",
         f"On its orbit, A wins at {plural(count.A, 'point')} or more, and B at {short(count.B)} at most.",
     ]
-    if evidence is refuting(checked):
-        return Section("Counterexample", [*sentences, bellman.failure(checked, evidence)])
-    return Section("Upper bound", sentences)
+    return [*sentences, bellman.failure(checked, evidence)] if evidence is refuting(checked) else sentences
 
 
 def _lower_bound(checked: Checked, found: Support) -> Iterator[Section]:
@@ -180,10 +196,14 @@ def _lower_bound(checked: Checked, found: Support) -> Iterator[Section]:
 
 
 def _upper_bounds(checked: Checked) -> Iterator[Section]:
-    problem = checked.problem
-    for orbit in tight(checked):
+    problem, bounding = checked.problem, tight(checked)
+    for orbit in bounding:
+        which = "tendency" if orbit.count.ratio == checked.tendency.upper else "degree"
+        heading = (
+            "Counterexample" if orbit is refuting(checked) else "Upper bound" + f" on the {which}" * (len(bounding) > 1)
+        )
         if isinstance(orbit, Bellman):
-            yield _bounded(checked, orbit)
+            yield Section(heading, _bounded(checked, orbit))
             continue
         runs, count, packing = orbit.point, orbit.count, orbit.packing
         at = orbit_table.parameter_of_runs(problem, runs, orbit.values)
@@ -198,11 +218,11 @@ def _upper_bounds(checked: Checked) -> Iterator[Section]:
             sentences.append(f"A's points have {images} among B's, of which at most {packing.n} are disjoint.")
         elif packing:
             sentences.append("No permutation sends all of A's points to B's.")
-        if refutes := orbit is refuting(checked):
+        if orbit is refuting(checked):
             X = (refutation.listed_sides(orbit.instance(problem), runs) or (None,))[0]
             sentences += [refutation.example(problem, orbit, X)] if X else []
             sentences.append(refutation.failure(checked, orbit, X))
-        yield Section("Counterexample" if refutes else "Upper bound", sentences)
+        yield Section(heading, sentences)
 
 
 def _simple(checked: Checked) -> Iterator[Section]:
@@ -290,20 +310,21 @@ def _notes(notes: Sequence[str]) -> Iterator[Section]:
 
 
 def report(
-    checked: Checked, assumptions: Sequence[str], notes: Sequence[str] = (), in_full: bool = False, witnesses: str = ""
+    checked: Checked,
+    assumptions: Sequence[str],
+    notes: Sequence[str] = (),
+    in_full: bool = False,
+    witnesses: str = "",
+    asked: bool = False,
 ) -> Report:
-    """`witnesses` says what became of the user's own permutations."""
-    bounds = []
-    for label, pair in (("Degree", checked.degree), ("Tendency", checked.tendency)):
-        remark = f" ({_never(checked)}, so every n works)" if pair.lower == math.inf else ""
-        bounds.append((label, between(pair) + (remark if pair.lower == pair.upper else " (the bounds do not meet)")))
+    """`witnesses` says what became of the user's own permutations. A certificate does not say if n = 1 was `asked`."""
     lower, names = lower_bounds(checked), Names.of(checked.problem)
     growing = [
         f"{'degree' if found.fact.degree.lower else 'tendency'} at least {names.amount(found.bound)}"
         for found in lower
         if isinstance(found.bound, Ratio)
     ]
-    bounds += [("At each size", "; ".join(growing))] * bool(growing)
+    bounds = [("At each size", "; ".join(growing))] * bool(growing)
     sections = [section for found in lower for section in _lower_bound(checked, found)]
     sections += [*_upper_bounds(checked), *_simple(checked), *_left_out(checked)]
     sections += [_scope(checked)] * bool(sections)
@@ -312,4 +333,5 @@ def report(
     sections += [Section("Assumes", [], list(assumptions))] * bool(assumptions)
     sections += _notes(notes)
     problem = checked.problem
-    return Report(problem.title, checked.verdict, headline(checked), bounds, statement.facts(problem), sections)
+    claim = on_claim(checked) if asked or (checked.claim, checked.n) != ("retargetable", 1) else ""
+    return Report(problem.title, checked.verdict, headline(checked), bounds, statement.facts(problem), sections, claim)

@@ -143,7 +143,7 @@ def _refutes(checked: Checked, orbit: Bounding) -> bool:
 def tight(checked: Checked) -> list[Bounding]:
     """The orbits behind the upper bounds; first the one that bears on the claim."""
     counted = [evidence for evidence in checked.evidence if isinstance(evidence, Orbit | Bellman)]
-    by_degree = sorted(counted, key=degree_bound)[:1]
+    by_degree = sorted(counted, key=lambda orbit: math.floor(degree_bound(orbit)))[:1]
     by_ratio = sorted(by_degree + counted, key=lambda orbit: orbit.count.ratio)[:1]
     ordered = by_ratio + by_degree if checked.claim == "tendency" else by_degree + by_ratio
     ordered = ordered[:1] if ordered and ordered[0] is ordered[1] else ordered

@@ -179,7 +179,7 @@ def render(checked: Checked) -> str:
         "smtlib/smtlib.smt2.j2",
         {"comment": _comment},
         title=problem.title,
-        headline=explain.headline(checked),
+        headline=explain.on_claim(checked),
         bounds=[("Degree", explain.between(checked.degree)), ("Tendency", explain.between(checked.tendency))],
         facts=statement.facts(problem),
         assumptions=statement.taken_as_given(problem),

@@ -17,7 +17,7 @@ from ..term import Term, Value, maximum, variable
 from .integrand import CHANCES, Integrand, Theta
 from .marginals import Continuous, Side
 
-MAX_SIDES = 1_000
+MAX_SIDES = MAX_DEPTH = 1_000
 _PATHS, _DIGITS = 200, 20
 UNBOUNDED = Bounds(-math.inf, math.inf)
 Box = tuple[Side, ...]
@@ -107,11 +107,12 @@ class Enclosures:
         """Each step halves the next box along one side, the lower half first, or leaves it whole."""
         pending = [self.whole]
         for step in steps:
-            require(
-                pending and (step or 0) < max(len(self.whole), step is None), "a step has no box, or no side, to halve"
-            )
+            tick(5 + len(self.whole))
+            within(len(pending), MAX_DEPTH, "the number of halvings in a row")
+            require(pending, "a step has no box left")
             if step is None:
                 yield pending.pop()
             else:
+                require(step < len(self.whole), "a step halves a side that the boxes do not have")
                 pending += reversed(self.halves(pending.pop(), step))
         require(not pending, "a box is left over")

@@ -12,7 +12,7 @@ from ..signs import EQ, GT, LT
 from ..term import Term, Value, Variable, as_term, is_constant, variable
 from .integrand import Integrand, Theta
 from .marginals import Continuous
-from .pyramids import Powers, Row, at, moments
+from .pyramids import Powers, Row, applied, moments
 from .quotients import PARAMETER, Polynomial, Quotient, Scalar, over, sign_after, whole
 
 MAX_DIMENSION = 200
@@ -45,7 +45,7 @@ class Chamber:
         chains = ([m.support[1], *map(variable, itertools.chain(*c.ranges)), m.support[0]] for c, m in self.classes)
         return [self.constraint(self.row(x - y)) for chain in chains for x, y in itertools.pairwise(chain)]
 
-    def _nonzero(self, x: Scalar) -> None:
+    def _note_zeros(self, x: Scalar) -> None:
         if isinstance(x, Quotient):
             self.singular |= {x.above, x.below}
 
@@ -58,7 +58,7 @@ class Chamber:
             if sum(map(bool, places)) < 2:
                 return max(places), math.prod(scalars)
         elif v.kind == "inverse" and not any((divisor := self.row(v.arguments[0]))[1:]):
-            self._nonzero(divisor[0])
+            self._note_zeros(divisor[0])
             return 0, divisor[0] and over(1, divisor[0])
         raise NotLinear("the rule is not piecewise linear")
 
@@ -84,12 +84,12 @@ class Chamber:
     def constraint(self, row: Sequence[Scalar]) -> Row:
         tick(5 * len(row))
         found, factor = whole(row, self.sample)
-        self._nonzero(factor)
+        self._note_zeros(factor)
         return found
 
     def signs(self, row: Row, points: Sequence[Row]) -> list[int]:
         tick(len(points) * (1 + len(row) // 8))
-        values = [at(row, point) for point in points]
+        values = [applied(row, point) for point in points]
         signs = {x: sign_after(x, self.sample) for x in set(values)}
         self.guards.update(p for x in signs if isinstance(x, Quotient) for p in (x.above, x.below))
         return list(map(signs.__getitem__, values))
@@ -141,7 +141,7 @@ class InCell(Arithmetic):
         return bool(self._signs[value] & signs)
 
     def _sign(self, row: Row) -> int:
-        self.answers.append(found := sign_after(at(row, self._centre()), self.chamber.sample))
+        self.answers.append(found := sign_after(applied(row, self._centre()), self.chamber.sample))
         self._require(tuple(-x for x in row) if found == LT else row)
         return found
 
@@ -153,7 +153,7 @@ class InCell(Arithmetic):
             return super().extreme(values, side)
         centre, best = self._centre(), 0
         tick(len(rows) * len(centre))
-        heights = [at(row, centre) for row in rows]
+        heights = [applied(row, centre) for row in rows]
         for k, height in enumerate(heights):
             best = k if sign_after(height - heights[best], self.chamber.sample) == GT else best
         self.answers.append(best)
@@ -182,6 +182,7 @@ class InCell(Arithmetic):
         ends = {row: tuple(int(row == other) for other in sloped) for row in [(), *sloped]}
         powers = itertools.product(*(range(max(column) + 1) for column in zip(*density, strict=True)))
         table = tuple((*p, *end) for p in powers for end in ends.values())
+        tick(len(table) * (5 + len(coordinates) + len(sloped)))
         facets = tuple((on, row) for row, on in self.constraints.items() if on)
         found = moments(tuple(self.points), facets, (*coordinates, *sloped), table, chamber.sample)
         means = {row: sum(c * found[(*p, *end)] for p, c in density.items()) for row, end in ends.items()}

@@ -148,6 +148,12 @@ def _by_atoms(integrand: Integrand, count: int, outer: Sequence[Bounds]) -> list
     return _weighted(totals, left, outer)
 
 
+def _integral(found: Scalar | Term | None, mass: Scalar, loose: Bounds) -> Bounds:
+    if found is None:
+        return _weighted([Bounds(0, 0)], mass, [loose])[0]
+    return enclosed(found) if isinstance(found, Term) else Bounds(found, found)
+
+
 def _by_cells(chamber: Chamber, cells: Sequence[Sequence[Sequence[Row]]], outer: Sequence[Bounds]) -> list[Bounds]:
     totals, left, atoms = [Bounds(0, 0)] * len(outer), 1, chamber.integrand.atoms()
     for listed in cells:
@@ -160,14 +166,7 @@ def _by_cells(chamber: Chamber, cells: Sequence[Sequence[Sequence[Row]]], outer:
             mass, integrals = cell.integrals(cell.results(theta))
             require(tuple(cell.answers) not in seen, "two cells have the same answers")
             seen.add(tuple(cell.answers))
-            each = [
-                _weighted([Bounds(0, 0)], mass, [loose])[0]
-                if x is None
-                else enclosed(x)
-                if isinstance(x, Term)
-                else Bounds(x, x)
-                for x, loose in zip(integrals, outer, strict=True)
-            ]
+            each = [_integral(x, mass, loose) for x, loose in zip(integrals, outer, strict=True)]
             totals, left = _weighted(totals, chance, each), _added(left, -chance * mass)
     return _weighted(totals, left, outer)
 

@@ -49,12 +49,14 @@ def traced(value: object, problem: Problem) -> Traced | None:
     if value is None:
         return None
     expect(isinstance(problem.rule, Function), "only a function is traced")
+    expect(not problem.unlisted, "a function is given the MDP's options by name, so they must be listed")
     data = record(value, "nodes", "values", "tree", "points")
     nodes, width = terms.nodes_in(data["nodes"], problem.width), problem.width
     values: list[Any] = [tuple(terms.term(x, width, nodes) for x in items(pair, 2)) for pair in items(data["values"])]
     tree = (
         None if data["tree"] is None else terms.cases(data["tree"], width, dict.fromkeys(map(str, range(len(values)))))
     )
+    expect(tree or not problem.space.free, "values at single points say nothing of a free parameter")
     points = problems.points(items(data["points"], 0 if tree else len(values)), problem.d)
     expect(len(set(points)) == len(points), "a point is listed twice")
     expect(tree or all(is_constant(x) for pair in values for x in pair), "a value at a point must be a number")

@@ -7,8 +7,9 @@ import math
 import operator
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import Any
 
-from ..limits import tick, weigh
+from ..limits import metered, tick, weigh
 from ..numbers import Number
 from ..signs import GT
 from .quotients import Scalar, over, parts, sign_after, whole
@@ -18,7 +19,7 @@ Powers = tuple[int, ...]  # of some forms
 Facet = tuple[int, Row]  # the points that lie on a constraint, as bits, and the constraint
 
 
-def at(form: Row, point: Row) -> Scalar:
+def applied(form: Row, point: Row) -> Scalar:
     return sum(map(operator.mul, form, point))
 
 
@@ -33,8 +34,19 @@ def _facets(face: int, size: int, candidates: Sequence[Facet]) -> list[Facet]:
     return found
 
 
+def moments(*polytope: Any) -> dict[Powers, Scalar]:
+    found, work = _remembered(*polytope)
+    tick(work)  # the same whether or not the cache has it
+    return found
+
+
 @lru_cache(maxsize=4096)
-def moments(
+def _remembered(*polytope: Any) -> tuple[dict[Powers, Scalar], int]:
+    with metered() as meter:
+        return _moments(*polytope), meter.spent
+
+
+def _moments(
     points: tuple[Row, ...],
     constraints: tuple[Facet, ...],
     forms: tuple[Row, ...],
@@ -45,7 +57,8 @@ def moments(
     place = {powers: k for k, powers in enumerate(table)}
     lower = [[(j, place[(*p[:j], n - 1, *p[j + 1 :])]) for j, n in enumerate(p) if n] for p in table]
     tick(len(points) * len(forms) * len(points[0]) + len(table) * len(forms) ** 2)
-    values = [[over(at(form, point), point[0]) for form in forms] for point in points]
+    values = [[over(applied(form, point), point[0]) for form in forms] for point in points]
+    # Each pivot is a row's first coordinate, so a face's shadow is the same by whichever facets it is reached.
     known: dict[tuple[int, int], list[Scalar]] = {}
 
     def series(face: int, size: int, facets: Sequence[Facet]) -> list[Scalar]:
@@ -65,7 +78,7 @@ def moments(
                         for bits, other in _facets(on, max(size - 1, 1), facets)
                     ]
                     known[on, size - 1] = series(on, size - 1, within)
-                height = over(at(row, points[apex]), turn * row[pivot] * points[apex][0])
+                height = over(applied(row, points[apex]), turn * row[pivot] * points[apex][0])
                 tick(5 + len(row) // 4 + 4 * len(table))
                 found = [x + height * y for x, y in zip(found, known[on, size - 1], strict=True)]
         for k, divisors in enumerate(lower):

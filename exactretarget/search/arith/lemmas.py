@@ -137,6 +137,16 @@ def multiples(model: Model, known: Iterable[Form]) -> Iterator[Axiom]:
         yield from (_product(form.value, shared) for shared in rests if own and own <= rests[shared])
 
 
+def envelopes(model: Model, known: Iterable[Form]) -> Iterator[Axiom]:
+    """The product of a known bound on each factor of a node, which is the tightest linear bound on it."""
+    ends: dict[Value | None, list[Value]] = defaultdict(list)
+    for form in known if model.nodes["product"] else ():
+        ends[variable(form.terms[0][0]) if len(form.terms) == 1 else None].append(form.value)
+    for node in model.nodes["product"]:
+        x, y = next(_halves(node))
+        yield from itertools.starmap(_product, itertools.product(ends[x], ends[y]))
+
+
 def shifts(model: Model) -> Iterator[Axiom]:
     """exp(x + c) is exp(c)·exp(x)."""
     alike = defaultdict(list)

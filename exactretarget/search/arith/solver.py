@@ -240,6 +240,7 @@ class Solver:
         yield from lemmas.orderings(model, case.orders)
         yield from lemmas.shifts(model)
         yield from lemmas.multiples(model, self._given)
+        yield from lemmas.envelopes(model, self._given)
         for form in self._landscape.rows if model.nodes["product"] else ():
             yield from lemmas.squares(form)
         for node in model.nodes["max"]:

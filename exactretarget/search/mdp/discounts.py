@@ -20,7 +20,7 @@ _POLICIES, _COMPARED, _VALUES = 500, 60, 6
 _WORK, _EFFORT = 3_000_000, 300_000
 
 
-def merging(mdp: Mdp) -> Iterator[Number]:
+def _merging(mdp: Mdp) -> Iterator[Number]:
     """The rational discounts in the range at which two options become one."""
     options = []
     for start, policy in policies.every(mdp, mdp.parts["C"], _COMPARED):
@@ -33,14 +33,19 @@ def merging(mdp: Mdp) -> Iterator[Number]:
         yield from (simplest(x) for x in shared_roots(leads) if mdp.discounts and linear.holds(mdp.discounts, [x]))
 
 
+def special(mdp: Mdp) -> list[Number]:
+    """As many of those as are found quickly."""
+    found: list[Number] = []
+    with metered(_WORK), suppress(TooLarge):
+        found += _merging(mdp)
+    return found
+
+
 def _values(ledger: Ledger, mdp: Mdp) -> list[Point]:
     """Those at which options merge come first."""
     typical = list(itertools.islice(instances(ledger.problem.space), _VALUES))
     place = mdp.discount.terms[0][0] - ledger.problem.d
-    special: list[Number] = []
-    with metered(_WORK), suppress(TooLarge):
-        special += merging(mdp)
-    merged = ((*typical[0][:place], x, *typical[0][place + 1 :]) for x in special)
+    merged = ((*typical[0][:place], x, *typical[0][place + 1 :]) for x in special(mdp))
     return list(dict.fromkeys([*merged, *typical]))[: 3 * _VALUES]
 
 

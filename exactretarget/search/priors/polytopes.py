@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ...kernel.limits import tick, within
 from ...kernel.priors.cells import Chamber, InCell, NotLinear
 from ...kernel.priors.integrand import Theta
-from ...kernel.priors.pyramids import Row, at
+from ...kernel.priors.pyramids import Row, applied
 from ...kernel.priors.quotients import sign_after, whole
 from ...kernel.signs import EQ, GT, LT
 from ...kernel.term import Value
@@ -42,7 +42,10 @@ class Cutter:
         )
         corners = [whole([1, *itertools.chain(*sides)], self.sample)[0] for sides in itertools.product(*simplices)]
         tick(len(corners) * len(chamber.walls) * (1 + len(corners[0]) // 8))
-        on = {corner: sum(1 << k for k, wall in enumerate(chamber.walls) if not at(wall, corner)) for corner in corners}
+        on = {
+            corner: sum(1 << k for k, wall in enumerate(chamber.walls) if not applied(wall, corner))
+            for corner in corners
+        }
         self.support = Polytope(on, len(chamber.walls))
         self._best: dict[tuple[tuple[Value, ...], int], dict[Row, int]] = {}
 
@@ -50,7 +53,7 @@ class Cutter:
         """Where the form is at least 0, under GT, and at most 0, under LT. A side with no interior is left out."""
         vertices, bit = list(polytope.vertices.items()), 1 << polytope.constraints
         tick(len(vertices) * (2 + len(row) // 8))
-        values = [at(row, vertex) for vertex, _ in vertices]
+        values = [applied(row, vertex) for vertex, _ in vertices]
         sides: dict[int, list[int]] = {LT: [], EQ: [], GT: []}
         for k, value in enumerate(values):
             sides[sign_after(value, self.sample)].append(k)
@@ -84,7 +87,7 @@ class Cutter:
         def best(point: Row) -> int:
             if point not in winners:
                 tick(len(rows) * (1 + len(point) // 8))
-                heights, top = [at(row, point) for row in rows], 0
+                heights, top = [applied(row, point) for row in rows], 0
                 for k, height in enumerate(heights):
                     top = k if sign_after(height - heights[top], self.sample) == GT else top
                 winners[point] = top
@@ -95,7 +98,11 @@ class Cutter:
             part: Polytope | None = polytope
             while (
                 part
-                and (rival := next((best(v) for v in part.vertices if at(rows[best(v)], v) != at(rows[own], v)), None))
+                and (
+                    rival := next(
+                        (best(v) for v in part.vertices if applied(rows[best(v)], v) != applied(rows[own], v)), None
+                    )
+                )
                 is not None
             ):
                 candidates += [rival] * (rival not in candidates)

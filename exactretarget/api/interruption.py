@@ -1,10 +1,10 @@
-"""Ctrl-C during `certify`. The first ends the searches but lets their bounds be written; a second ends everything."""
+"""Ctrl-C during searches. The first ends the searches but lets their bounds be written; a second ends everything."""
 
 import signal
 import threading
 import time
-from collections.abc import Callable, Iterator
-from concurrent.futures import CancelledError, Future, wait
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, wait
 from contextlib import contextmanager
 from typing import Any, Self, TypeVar
 
@@ -29,6 +29,10 @@ class Interruption:
         if self._earlier is not None:
             signal.signal(signal.SIGINT, self._earlier)
 
+    @property
+    def happened(self) -> bool:
+        return self._since is not None
+
     def note(self) -> None:
         if self._since is None:
             self._since = time.monotonic()
@@ -49,8 +53,17 @@ class Interruption:
             if self._since is not None:
                 raise KeyboardInterrupt
             yield
+        except KeyboardInterrupt:
+            self.note()
+            raise
         finally:
             self._at_once = False
+
+    def first(self, futures: Sequence[Future[T]]) -> int:
+        """The place of one that is done; or 0, if there is none to wait for or Ctrl-C came first."""
+        while futures and not self.happened and not wait(futures, 0.05, FIRST_COMPLETED).done:
+            pass
+        return next((k for k, future in enumerate(futures) if future.done()), 0)
 
     def result(self, future: Future[T]) -> T | None:
         """None for a task that Ctrl-C kept from starting, or that does not answer in time after it."""
