@@ -37,8 +37,12 @@ def _printed_bound(trials: int) -> Any:
 
 def threshold(side: int, explore: str) -> Interval | None:
     """The ε up to which the printed bound holds for every reward vector of a class."""
-    margins = (_cached_chance(arms, TRIALS, explore) - _printed_bound(TRIALS) for arms in _equal_initials(side))
-    return min(filter(None, map(first_failure, margins)), default=None)
+    least = None
+    for arms in _equal_initials(side):
+        margin = _cached_chance(arms, TRIALS, explore) - _printed_bound(TRIALS)
+        if least is None or least[0]:  # only a lower failure matters, and ruling one out is quick
+            least = first_failure(margin, high=least[0] if least else Fraction(1)) or least
+    return least
 
 
 def _shown(interval: Interval | None) -> str:

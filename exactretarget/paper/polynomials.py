@@ -1,13 +1,13 @@
 """The bandit as a polynomial in ε, and exact signs of polynomials on an interval."""
 
-import itertools
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
 from flint import fmpq, fmpq_poly, fmpz_poly
+from sympy import Dummy, Poly
 
 from ..kernel.bandit import Arms, chain
 
@@ -24,28 +24,24 @@ def chance(arms: Sequence[tuple[int, int]], trials: int, explore: str) -> Any:
 
 
 def _flint(value: Fraction) -> Any:
-    return fmpq(value.numerator, value.denominator)
+    return fmpq(*value.as_integer_ratio())
 
 
-def _variations(p: Any, low: Fraction, high: Fraction) -> int:
-    """Descartes' bound on the roots strictly between low and high. It is exact when it is 0 or 1."""
+def _first_root(p: Any, low: Fraction, high: Fraction) -> Interval | None:
+    """Of a square-free p, strictly between low and high, to within the printed places."""
+    # With ε = (low + high·t)/(1 + t) only positive roots matter, and sympy wastes no time on the others.
     stretched = p(fmpq_poly([_flint(low), _flint(high - low)])).numer()
-    signs = [c > 0 for c in fmpz_poly(stretched.coeffs()[::-1])(fmpz_poly([1, 1])).coeffs() if c]
-    return sum(a != b for a, b in itertools.pairwise(signs))
-
-
-def _roots(p: Any, low: Fraction, high: Fraction) -> Iterator[Interval]:
-    """Of a square-free p, strictly between low and high, in order, each to within the printed places."""
-    variations, unit = _variations(p, low, high), Fraction(1, 10**PLACES)
-    if variations == 1 and high - low <= unit:
-        yield low, high
-    elif variations:
-        middle = (low + high) / 2
-        middle = on_grid if (on_grid := math.floor(middle / unit) * unit) > low else middle
-        yield from _roots(p, low, middle)
-        if not p(_flint(middle)):
-            yield middle, middle
-        yield from _roots(p, middle, high)
+    in_t = [int(c) for c in fmpz_poly(stretched.coeffs()[::-1])(fmpz_poly([1, 1])).coeffs()]
+    if len({c > 0 for c in in_t if c}) < 2:
+        return None
+    polynomial = Poly(in_t, Dummy()).terms_gcd()[1]
+    unit, isolated = Fraction(1, 10**PLACES), polynomial.intervals(inf=0, sqf=True, fast=True)[:2]
+    refined = (polynomial.refine_root(*interval, eps=unit**2, fast=True) for interval in isolated)
+    ends = [(low * t.q + high * t.p) / (t.q + t.p) for interval in refined for t in interval]
+    if not ends:
+        return None
+    left, right = ends[0] // unit * unit, -(-ends[1] // unit) * unit
+    return (ends[0], ends[1]) if ends[0] == ends[1] or any(end < right for end in ends[2:]) else (left, right)
 
 
 def first_failure(p: Any, low: Fraction = Fraction(0), high: Fraction = Fraction(1)) -> Interval | None:
@@ -55,9 +51,9 @@ def first_failure(p: Any, low: Fraction = Fraction(0), high: Fraction = Fraction
     if next(c for c in p(fmpq_poly([_flint(low), 1])).coeffs() if c) < 0:
         return low, low
     changing = math.prod((f for f, power in p.factor_squarefree()[1] if power % 2), start=fmpq_poly(1))
-    return next(_roots(changing, low, high), None)
+    return _first_root(changing, low, high)
 
 
 def positive(p: Any) -> bool:
     """Whether p > 0 for all 0 < ε ≤ 1."""
-    return bool(p(1) > 0) and next(_roots(p // p.gcd(p.derivative()), Fraction(0), Fraction(1)), None) is None
+    return bool(p(1) > 0) and not _first_root(p // p.gcd(p.derivative()), Fraction(0), Fraction(1))
