@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint bench
+.PHONY: demo test slow lint bench
 
 demo: .venv/installed-core
 	@mkdir -p build/demo
@@ -15,6 +15,10 @@ demo: .venv/installed-core
 test: .venv/installed-test
 	$(BIN)/python -m compileall -q exactretarget
 	$(BIN)/python -m pytest -q -n auto -m "not slow"
+
+slow: .venv/installed-test
+	$(BIN)/python -m compileall -q exactretarget
+	$(BIN)/python -m pytest -q -n auto -m slow
 
 lint: .venv/installed-test .venv/installed-lint
 	$(BIN)/ruff check .

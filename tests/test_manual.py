@@ -14,7 +14,8 @@ from tests.support import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(\w+)(?: file=(\S+))?\n(.*?)^```$", re.MULTILINE | re.DOTALL)
-STATUSES = {"proved": 0, "refuted": 1, "error": 2, "undecided": 3}
+STATUSES = {"proved": 0, "refuted": 1, "undecided": 3}
+SLOW = {"sweeps.md", "priors.md", "mdp.md"}
 VERDICTS = {("mdp.md", 1): "refuted"}  # by the page, and the number of the whole problem on it
 
 
@@ -25,9 +26,10 @@ def blocks(page):
 
 def status(command, shown):
     """The one that the manual's output implies. Only `certify` has a verdict as its status."""
-    word = shown.partition(":")[0].lower()
-    if word == "error" or command.startswith("certify"):
-        return STATUSES[word or "proved"]
+    if shown.startswith("error"):
+        return 2
+    if command.startswith("certify"):
+        return 1 if re.search("^(Refuted|Degree 0,)", shown, re.MULTILINE) else 3 * ("ndecided" in shown)
     return 1 if ": invalid" in shown else 3 if ": not checked" in shown else 0
 
 
@@ -42,7 +44,14 @@ def run_console(text, run, folder):
         assert re.search(expected, " ".join((done.out + done.err).split())), done.out + done.err
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page",
+    [
+        pytest.param(page, id=page.name, marks=[pytest.mark.slow] * (page.name in SLOW))
+        for page in PAGES
+        if blocks(page)
+    ],
+)
 def test_examples(page, run, folder):
     names, problems = {}, 0
     for language, file, text in blocks(page):

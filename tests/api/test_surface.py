@@ -93,7 +93,7 @@ def test_names_and_signatures():
 
 
 def test_the_manual_shows_each_name_and_flag():
-    pages = "python.md", "commands.md", "problem-files.md"
+    pages = "python.md", "commands.md", "sweeps.md", "priors.md", "problem-files.md"
     manual = "".join((ROOT / "docs" / page).read_text("utf-8") for page in pages)
     written = " ".join([*SIGNATURES, *SIGNATURES.values(), *RULES, *RULES.values(), *FLAGS.values(), *LINES.values()])
     pinned = {*OTHER_NAMES, *re.findall(r"[\w-]+", re.sub("=[^,]*?(?=,| |$)", "", written))}

@@ -37,7 +37,7 @@ def once(*command):
     with subprocess.Popen(command, stdout=subprocess.PIPE, stdin=subprocess.DEVNULL) as child:
         out = child.stdout.read()
         _, status, usage = os.wait4(child.pid, 0)
-    if status:
+    if os.waitstatus_to_exitcode(status) not in (0, 3 * ("--samples" in command)):
         sys.exit(f"{' '.join(map(str, command))} failed: {out[-500:]}")
     megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
     return Run(usage.ru_utime + usage.ru_stime, megabytes, json.loads(out))
@@ -184,11 +184,7 @@ def shutdown(name, rooms):
 
 
 def grid():
-    def near(i, j):
-        places = [(i - 1, j), (i, j - 1), (i, j), (i, j + 1), (i + 1, j)]
-        return [f"c{a}_{b}" for a, b in places if 0 <= a < 30 and 0 <= b < 30]
-
-    file = shutdown("grid-30.toml", {f"c{i}_{j}": near(i, j) for i in range(30) for j in range(30)})
+    file = shutdown("grid-30.toml", lattice(30, 30))
     run = row(f"certify {file} --timeout 60 --force", seconds=60, megabytes=1000, check_seconds=30)
     expect(run, degree="900")
 
@@ -221,6 +217,46 @@ def symbolic():
     expect(run, size=str(math.comb(1_000_100, 200) * math.comb(200, 100)), symmetries="100! * 1000000!")
 
 
+def lattice(rows, columns):
+    def near(i, j):
+        places = [(i - 1, j), (i, j - 1), (i, j), (i, j + 1), (i + 1, j)]
+        return [f"c{a}_{b}" for a, b in places if 0 <= a < rows and 0 <= b < columns]
+
+    return {f"c{i}_{j}": near(i, j) for i in range(rows) for j in range(columns)}
+
+
+def priors():
+    limits, uniform = {"seconds": 5, "megabytes": 500}, {"each": {"uniform": [0, 1]}}
+    examples = HERE.parents[1] / "exactretarget" / "examples"
+    candy, study = (tomllib.loads((examples / f"{name}.toml").read_text()) for name in ("candy", "case-study"))
+    expect(row(f"chance {write('candy.toml', **candy)} --set parameters.gamma=9/10", **limits), B="13/20")
+    row("power candy.toml", **limits)
+    row(f"chance {write('study.toml', **study, prior=uniform)} --set parameters.gamma=1/2", **limits)
+    row("power study.toml --set parameters.gamma=1/2", **limits)
+    row("power study.toml --state star --force")
+    for name, rule, prior in (
+        ("skewed", "optimal", {**uniform, "of": {"a": {"beta": [2, 1]}}}),
+        ("threshold", {"name": "satisfice", "threshold": "1/2"}, uniform),
+        ("three-values", "frac-optimal", {"each": {"values": [0, 1, 2]}}),
+    ):
+        file = write(f"{name}.toml", outcomes={"a": 2, "b": 4}, A=["a"], B=["b"], rule=rule, prior=prior)
+        row(f"chance {file}", **limits)
+
+    average = {**study["mdp"], "criterion": "average", "compare": "destination"}
+    keys = {"A": ["void"], "B": "rest", "rule": "optimal", "prior": {"each": {"values": [0, "1/2", 1]}}}
+    row(f"chance {write('average.toml', **keys, mdp={k: v for k, v in average.items() if k != 'discount'})}", **limits)
+
+    def rooms(rows, columns, discount):
+        mdp = {"criterion": "discounted", "discount": discount, "transitions": lattice(rows, columns)}
+        return write(f"rooms-{rows}-{columns}.toml", mdp=mdp, prior=uniform)
+
+    for shape in ((2, 2), (2, 3), (2, 4), (3, 3), (2, 5)):
+        row(f"power {rooms(*shape, '3/5')} --state c1_1 --timeout 120", **limits if math.prod(shape) < 10 else {})
+    run = row(f"power {rooms(30, 30, '0.9')} --samples 1000", seconds=60)
+    widest = max(value["high"] - value["estimate"] for value in run.answer["power"].values())
+    line("interval", f"±{widest:.4f} at the widest of {len(run.answer['power'])} states; target ±0.01", widest <= 0.01)
+
+
 def main(words):
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode, as the peers' do
     with tempfile.TemporaryDirectory() as folder:
@@ -238,6 +274,7 @@ def main(words):
             grid,
             corridor,
             symbolic,
+            priors,
         ):
             if not words or any(word in group.__name__ for word in words):
                 group()
