@@ -103,6 +103,13 @@ def certify(
     With `n`, the search stops once that claim is settled. Without it, the verdict is about n = 1 and the
     search goes on to the largest n. After `timeout` seconds, the result holds the bounds found so far.
     With `executor`, the search runs there, and only the check runs here.
+
+    >>> import exactretarget as er
+    >>> problem = er.Problem(outcomes=["x", "y", "z"], A=["x"], B=["y", "z"], rule="optimal")
+    >>> er.certify(problem)
+    <Result proved: degree 2, tendency 2>
+    >>> er.certify(problem, n=3).verdict
+    'refuted'
     """
     from ..search.certify import certify as search
 
@@ -120,6 +127,11 @@ def check(
 
     With `problem`, it must be about that problem. With `rule`, or a problem that has a function as its rule,
     the function is run again and must do what the certificate assumes.
+
+    >>> import exactretarget as er
+    >>> problem = er.Problem(outcomes=["x", "y", "z"], A=["x"], B=["y", "z"], rule="optimal")
+    >>> er.check(er.certify(problem).certificate, problem=problem)
+    <Result proved: degree 2, tendency 2>
     """
     certificate = _certificate(certificate)
     expected = None if problem is None else loaded(problem, rule)._source
@@ -164,6 +176,11 @@ def orbit(problem: Problem | Place, at: Iterable[Any] | None = None, *, executor
     """Count the distinct permutations of `at` inside the space at which B wins, A wins, or neither does.
 
     A space that is one orbit, or one distribution's orbit, needs no `at`. A large count is shared out on `executor`.
+
+    >>> import exactretarget as er
+    >>> problem = er.Problem(outcomes=["x", "y", "z"], A=["x"], B=["y", "z"], rule="optimal")
+    >>> er.orbit(problem, [10, 5, 0])
+    <Orbit B=4 A=2 tie=0>
     """
     problem = loaded(problem)
     with place("at"):
@@ -175,6 +192,11 @@ def export(certificate: Certificate | Place, to: str) -> str:
     """Check a certificate, then return it as one self-contained "lean", "smtlib", "latex" or "html" file.
 
     What a format cannot state is refused by name, with InputError.
+
+    >>> import exactretarget as er
+    >>> problem = er.Problem(outcomes=["x", "y", "z"], A=["x"], B=["y", "z"], rule="optimal")
+    >>> er.export(er.certify(problem).certificate, "html")[:15]
+    '<!DOCTYPE html>'
     """
     with place("to"):
         to = values.spelling(to, "format", EXPORTS)

@@ -101,6 +101,12 @@ class Chance(_UnderPrior):
 
     Each is an exact number, or a sympy expression in the free parameter. Where that is out of reach it has a `lower`
     and an `upper` bound, and from samples it is an `Estimate`. `exact` says whether the chances are.
+
+    >>> import exactretarget as er
+    >>> prior = {"each": {"uniform": [0, 1]}}
+    >>> found = er.chance(er.Problem(outcomes=["x", "y"], A=["x"], B=["y"], rule={"formula": "max(X)"}, prior=prior))
+    >>> found.expected["B"], found.plot().axes[0].get_ylabel()
+    (Fraction(1, 2), 'Chance')
     """
 
     B = property(lambda self: self._value("B"))
@@ -125,7 +131,13 @@ class Chance(_UnderPrior):
 
 
 class Power(_UnderPrior, Mapping[str, Any]):
-    """POWER at each state, by name. The values are as in `Chance`."""
+    """POWER at each state, by name. The values are as in `Chance`.
+
+    >>> import exactretarget as er
+    >>> mdp = {"criterion": "average", "transitions": {"s": ["s", "t"], "t": ["t"]}}
+    >>> er.power(er.Problem(mdp=mdp, prior={"each": {"values": [0, 1]}}))["s"]
+    Fraction(3, 4)
+    """
 
     def __getitem__(self, state: str) -> Any:
         return self._value(state)

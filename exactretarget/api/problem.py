@@ -67,6 +67,13 @@ class Problem:
     `parameters` gives each name a number, or a range such as "T > 0" over which the result is to hold.
     `witnesses` are permutations to try first, as cycles such as "(a b)" or as sympy `Permutation`s.
     `prior` is for `chance` and `power`, such as {"each": {"uniform": [0, 1]}}.
+
+    >>> import exactretarget as er
+    >>> problem = er.Problem(outcomes=["x", "y", "z"], A=["x"], B=["y", "z"], rule="optimal")
+    >>> problem.group.order(), problem.symmetries.order(), problem.space.to_sympy()
+    (6, 2, True)
+    >>> problem.wins("A").subs({"x": 2, "y": 1, "z": 0})
+    True
     """
 
     def __init__(
@@ -136,7 +143,13 @@ def _made(path: Path | None, keys: Mapping[str, Any], changes: Mapping[str, Any]
 def load(
     path: str | os.PathLike[str], *, rule: _Rule | Function | str | None = None, set: Mapping[str, Any] | None = None
 ) -> Problem:
-    """Read a problem file. `rule` takes the place of its [rule], and then `set` replaces keys: {"parameters.T": 1}."""
+    """Read a problem file. `rule` takes the place of its [rule], and then `set` replaces keys: {"parameters.T": 1}.
+
+    >>> import pathlib, exactretarget as er
+    >>> _ = pathlib.Path("p.toml").write_text("outcomes = ['x', 'y', 'z']\\nA = ['x']\\nB = ['y', 'z']")
+    >>> er.certify(er.load("p.toml", rule="boltzmann", set={"rule.temperature": 2}))
+    <Result proved: degree 2, tendency 2>
+    """
     with place(path := Path(path)):
         keys = files.read_toml(path)
     return _made(path, keys if rule is None else {**keys, "rule": rule}, set or {})

@@ -22,7 +22,14 @@ from .cosets import Coset, Decomposition
 
 
 class Certificate:
-    """The bytes of a certificate. `check` says whether they are valid."""
+    """The bytes of a certificate. `check` says whether they are valid.
+
+    >>> import exactretarget as er
+    >>> problem = er.Problem(outcomes=["x", "y", "z"], A=["x"], B=["y", "z"], rule="optimal")
+    >>> er.certify(problem).certificate.save("p.cert.json")
+    >>> er.check("p.cert.json").verdict
+    'proved'
+    """
 
     def __init__(self, data: bytes) -> None:
         self._data = data
@@ -70,6 +77,16 @@ class Result:
 
     `sizes` gives each block whose size is free its expression, as text; `n` is text too if it depends on them. If
     `generic`, the bounds are about almost every θ, and `hyperplanes` are left out, with all their permutations.
+
+    >>> import exactretarget as er
+    >>> problem = er.Problem(outcomes=["x", "y", "z"], A=["x"], B=["y", "z"], rule="optimal")
+    >>> result = er.certify(problem)
+    >>> result.permutations, result.distributions
+    ([Permutation(2)(0, 1), Permutation(0, 2)], True)
+    >>> result.orbits[0].theta, result.images([1, 0, 0])
+    ((1, 0, 0), [{(1, 0, 0)}, {(0, 1, 0)}, {(0, 0, 1)}])
+    >>> er.certify(problem, n=3).counterexample.theta
+    (1, 0, 0)
     """
 
     def __init__(self, checked: Checked, certificate: Certificate, assumptions: Sequence[str]) -> None:
@@ -162,7 +179,14 @@ class Result:
 
 
 class Orbit:
-    """How many of an orbit's distinct points inside Θ favour `B`, favour `A`, or `tie`."""
+    """How many of an orbit's distinct points inside Θ favour `B`, favour `A`, or `tie`.
+
+    >>> import exactretarget as er
+    >>> problem = er.Problem(outcomes=["x", "y", "z"], A=["x"], B=["y", "z"], rule="optimal")
+    >>> orbit = er.orbit(problem, [1, 0, 0])
+    >>> orbit.ratio, orbit.stabiliser.order(), sorted((coset.winner, coset.size) for coset in orbit.cosets)
+    (2, 2, [('A', 1), ('B', 2)])
+    """
 
     def __init__(self, count: Count, table: orbit_table.OrbitTable | None, parts: Decomposition) -> None:
         self._table, self._parts = table, parts

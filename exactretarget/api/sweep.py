@@ -47,7 +47,16 @@ class Row:
 
 
 class Sweep(Sequence[Row]):
-    """The rows of a sweep, in order. `print` gives the table."""
+    """The rows of a sweep, in order. `print` gives the table.
+
+    >>> import exactretarget as er
+    >>> problem = er.Problem(outcomes=["x", "y", "z"], A=["x"], B=["y", "z"], rule="optimal")
+    >>> table = er.sweep(problem, {"rule": ["optimal"]})
+    >>> table.to_csv().splitlines()[1], table.to_latex().splitlines()[0]
+    ('optimal,2,2,2,2,,,', '\\\\begin{tabular}{lcc}')
+    >>> table.to_dataframe().shape, table.plot().axes[0].get_ylabel()
+    ((1, 8), 'rule')
+    """
 
     def __init__(self, rows: Sequence[Row], parameter: str, question: "Question") -> None:
         self._rows, self._parameter = list(rows), parameter.removeprefix("parameters.")

@@ -73,9 +73,15 @@ def test_bad_questions(question):
         er.certify(case("pacman"), **question)
 
 
-def test_docstring_examples_run():
-    found = doctest.testmod(er.rules)
-    assert found.attempted and not found.failed
+@pytest.mark.parametrize(
+    "name", [name for name in er.__all__ if not name.endswith(("Error", "InvalidCertificate", "NotChecked"))]
+)
+def test_docstring_examples_run(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    runner = doctest.DocTestRunner()
+    for test in doctest.DocTestFinder().find(getattr(er, name), name):
+        runner.run(test)
+    assert runner.tries and not runner.failures
 
 
 def test_arguments_of_the_wrong_type_are_named():
