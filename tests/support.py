@@ -1,5 +1,6 @@
 """Small problems and helpers that many tests share."""
 
+import hashlib
 import json
 import os
 import subprocess
@@ -53,3 +54,10 @@ def process(*arguments, python=(), **options):
     command = [sys.executable, *python, "-m", "exactretarget", *map(str, arguments)]
     environment = {**os.environ, "PYTHONPATH": str(ROOT), **options.pop("env", {})}
     return subprocess.run(command, capture_output=True, text=True, env=environment, timeout=120, **options)
+
+
+def digest(folder):
+    found = hashlib.sha256()
+    for path in sorted(filter(Path.is_file, folder.iterdir()), key=lambda path: path.name):
+        found.update(path.name.encode() + b"\0" + path.read_bytes())
+    return found.hexdigest()
