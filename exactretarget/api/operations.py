@@ -77,9 +77,9 @@ def question(n: object, claim: str, timeout: float, dashes: str = "") -> "Questi
 def conclude(problem: Problem, attempt: "Attempt") -> Result:
     """Wherever the search ran, its certificate is checked here, from its bytes."""
     written, checked, notes = attempt.checked()
-    result = Result(checked, Certificate(written), assumptions(checked.problem))
+    result = Result(checked, Certificate(written), assumptions(checked.problem), attempt.question.has_verdict)
     result.certificate._inputs = problem._inputs
-    result.notes, result._asked = list(notes), attempt.question.has_verdict
+    result.notes = list(notes)
     result.witnesses = Witnesses(checked, attempt.trial) if attempt.trial else None
     return result
 
@@ -149,7 +149,7 @@ def check(
         require_same_problem(checked.problem, expected, bool(checked.evidence))
         rule = rule or expected.function
     assumed = assumptions(checked.problem) if rule is None else require_same_function(checked.problem, rule)
-    return Result(checked, certificate, assumed)
+    return Result(checked, certificate, assumed, asked=True)
 
 
 def survey(

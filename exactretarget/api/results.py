@@ -89,8 +89,8 @@ class Result:
     (1, 0, 0)
     """
 
-    def __init__(self, checked: Checked, certificate: Certificate, assumptions: Sequence[str]) -> None:
-        self._checked, self._asked = checked, False
+    def __init__(self, checked: Checked, certificate: Certificate, assumptions: Sequence[str], asked: bool) -> None:
+        self._checked, self._asked = checked, asked  # whether the report gives the verdict, and not only the bounds
         self.verdict: str = checked.verdict
         self.claim: str = checked.claim
         names = Names.of(checked.problem)

@@ -131,6 +131,7 @@ def test_an_orbit_that_cannot_be_listed(run, folder):
     assert "100! · 1000000!" in text and len(text.splitlines()) < 30
 
 
+@pytest.mark.slow
 def test_sizes_of_thousands_of_digits(run, folder):
     (folder / "large.toml").write_text(LARGE)
     orbit = er.orbit(er.load("large.toml"), [2] + [1] * 1000 + [0] * 999_099)

@@ -56,6 +56,7 @@ def test_their_evidence_stays_even_beside_a_better_bound(given, family, written)
     assert er.check(result.certificate, problem=er.Problem(**given)).witnesses is None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("given", "family", "item", "which"),
     [

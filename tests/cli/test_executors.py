@@ -38,6 +38,7 @@ def cluster():
         yield running
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", [BATCH, CENSUS])
 def test_results_are_the_same_bytes_however_they_are_run(command, run, folder, cluster):
     alone = outcome(run, folder, command)
@@ -80,6 +81,7 @@ def stalling_rule(folder):
     return killed
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("where", ["jobs", "scheduler"])
 def test_a_worker_killed_mid_run_loses_nothing(where, run, folder, cluster):
     command = "certify pacman.toml hedged.toml first-action.toml --rule stall.py:f --json"
@@ -135,6 +137,7 @@ def test_ctrl_c_keeps_the_running_files_and_starts_no_other(where, send, run, fo
     assert len(written) == len(list(folder.glob("in-*"))) == 2 and run(f"check {' '.join(written)}").status == 0
 
 
+@pytest.mark.slow
 def test_a_cluster_that_goes_away_is_a_clear_error(folder):
     with local_cluster(1) as doomed:
         child = started(folder, ["--scheduler", doomed.scheduler_address], ["pacman.toml"])

@@ -141,6 +141,7 @@ def test_ctrl_c_during_a_write_leaves_the_earlier_file(folder, monkeypatch):
     assert contents(folder) == before
 
 
+@pytest.mark.slow
 def test_the_same_input_gives_the_same_bytes(folder):
     problems = [f"{name}.toml" for name in ("hedge-5", "per-orbit", "rotation", "gamble", "quantilizer-spare")]
     runs = []

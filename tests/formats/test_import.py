@@ -26,6 +26,7 @@ def test_firm_frozen_lake(run, folder):
     assert run("certify p.toml --n 13 --json").json["verdict"] == "refuted"
 
 
+@pytest.mark.slow
 def test_slippery_frozen_lake_does_not_use_the_goal(run, folder):
     mdp, report = imported(run, folder, "gymnasium FrozenLake-v1", [5])
     assert mdp["transitions"]["0"]["0"] == {"0": "2/3", "4": "1/3"}

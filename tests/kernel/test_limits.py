@@ -43,6 +43,7 @@ def test_too_much_work_is_not_checked(limit, make):
         check(make())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("make", ENDLESS.values(), ids=ENDLESS)
 def test_the_meter_counts_every_kind_of_work(make, allow):
     allow(500_000)

@@ -34,7 +34,10 @@ def assert_refused_or_true(name, **limit):
     assert len(found["refused"]) > len(found["true"]) > 10 * len(found["unknown"])
 
 
-@pytest.mark.parametrize("name", SEEDS)
+EVERY_RUN = {"packings, table", "family, traced", "rotation", "copies, reals", "not simple", "blocks, one copy"}
+
+
+@pytest.mark.parametrize("name", [pytest.param(n, marks=[pytest.mark.slow] * (n not in EVERY_RUN)) for n in SEEDS])
 def test_each_mutant_is_refused_or_true(name):
     assert_refused_or_true(name, most=QUICK)
 
@@ -45,6 +48,7 @@ def test_each_mutant_of_a_score_is_refused_or_true(name):
     assert_refused_or_true(name)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("module", "reason", "name"),
     [

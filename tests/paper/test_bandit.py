@@ -41,6 +41,7 @@ def test_a_hundred_trials_as_a_number_and_as_a_polynomial(explore, expected):
     assert chance([(reward, 0) for reward in FALLING], 100, explore)(fmpq(1, 10)) == fmpq(*found.as_integer_ratio())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("side", "explore", "low", "high"),
     [

@@ -14,6 +14,7 @@ IDS = [claim.id for claim in claims.CLAIMS]
 MANUAL = dict(re.findall(r"^\| (\S+) \|[^|]*\| \**([a-z-]+)\** \|", (ROOT / "docs/paper.md").read_text("utf-8"), re.M))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("claim", claims.CLAIMS, ids=IDS)
 def test_status_repair_and_stored_proofs(claim):
     audit = claims.examine(claim)

@@ -29,6 +29,7 @@ PROBLEMS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", PROBLEMS)
 def test_an_estimate_is_near_the_exact_value(name):
     found = er.chance(PROBLEMS[name](), samples=3000)
@@ -48,6 +49,7 @@ def test_a_rule_that_is_not_piecewise_linear():
     assert near(er.chance(problem, samples=10_000).B, 2 * math.log(2) - 1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("criterion", [{"criterion": "average"}, {"criterion": "discounted", "discount": "0.8"}])
 def test_power_is_near_the_exact_value(criterion):
     transitions = {**STUDY, "empty": {"stay": "empty", "try": {"star": "1/3", "end": "2/3"}}, "end": []}

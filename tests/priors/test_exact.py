@@ -77,6 +77,7 @@ def test_power_agrees_with_lasserre_and_with_its_formula_in_the_discount(seed):
     assert er.power(discounted(transitions), ["s0"])["s0"].subs(GAMMA, gamma) == right
 
 
+@pytest.mark.slow
 def test_the_formulas_of_the_2021_paper():
     assert sympy.cancel(er.chance(candy()).B - (3 + GAMMA) / 6) == 0
     assert sympy.cancel(er.power(candy(), ["start"])["start"] - (8 + GAMMA**2) / 12) == 0
@@ -198,6 +199,7 @@ def test_a_tendency_bounds_the_chance(rule):
     assert found.A == 0 or er.certify(problem, claim="tendency").tendency.lower * found.A <= found.B
 
 
+@pytest.mark.slow
 def test_certify_ignores_the_prior():
     assert (
         er.certify(discounted(CANDY, "0.9", A=["candy"], B=["wait"])).degree == er.certify(candy("0.9", THIRDS)).degree

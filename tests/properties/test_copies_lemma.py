@@ -5,6 +5,8 @@
 
 import itertools
 
+import pytest
+
 from exactretarget.kernel.limits import Invalid
 from tests.kernel.documents import domination
 from tests.oracle import Distribution, Model
@@ -29,6 +31,7 @@ def _problem(rng):
     return problem | generators.rule(rng, problem, [*generators.RULES, *["boltzmann"] * 6]) | {"space": space}
 
 
+@pytest.mark.slow
 @seeded(10)
 def test_accepted_families_retarget(rng):
     accepted = 0

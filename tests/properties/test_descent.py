@@ -37,6 +37,7 @@ def test_floats_guess_the_winner_at_plain_points(rng):
     assert (X.tolist(), Y.tolist()) == ([w == "A" for w in winners], [w == "B" for w in winners])
 
 
+@pytest.mark.slow
 @seeded(15)
 def test_descent_alone_bounds_the_truth(rng):
     problem = generators.real_problem(rng, 3)
@@ -61,6 +62,7 @@ def test_descent_alone_finds_the_worst_orbit_and_a_family():
     assert (ledger.degree, ledger.tendency.upper) == ((2, 2), Fraction(7, 3))
 
 
+@pytest.mark.slow
 @seeded(15)
 def test_regions_up_to_symmetry_give_the_tendency(rng):
     """Two outcomes of B are alike, and so need one element between them."""

@@ -15,17 +15,20 @@ from tests.properties.generators import seeded
 KINDS = ["orbit", "grid", "points", "distribution"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", KINDS)
 @seeded(60)
 def test_built_in_rules(kind, rng):
     assert_exact(rng, generators.finite_problem(rng, kind))
 
 
+@pytest.mark.slow
 @seeded(40)
 def test_blocks(rng):
     assert_exact(rng, generators.finite_problem(rng, rng.choice(KINDS), generators.blocks, sizes=(3, 4, 4, 5)))
 
 
+@pytest.mark.slow
 @seeded(50)
 def test_python_functions(rng):
     problem = generators.options(rng, rng.randint(2, 4))
@@ -33,6 +36,7 @@ def test_python_functions(rng):
     assert_exact(rng, problem | {"rule": Function.random(rng, problem)})
 
 
+@pytest.mark.slow
 @seeded(50)
 def test_tables(rng):
     """Arbitrary winners, mostly B, leave the packing as the only difficulty."""

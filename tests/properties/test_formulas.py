@@ -60,6 +60,7 @@ def with_formula(rng, problem, text):
     return problem | {"rule": {"formula": text}, "multiplicity": multiplicity}
 
 
+@pytest.mark.slow
 @seeded(150)
 def test_finite_spaces(rng):
     problem = generators.options(rng, rng.choice([2, 3, 3]), most=4)
@@ -83,6 +84,7 @@ def test_finite_spaces(rng):
     assert_count(problem, model, rng.choice(truth.points))
 
 
+@pytest.mark.slow
 @seeded(60)
 def test_no_sample_of_the_reals_is_below_the_bounds(rng):
     problem = generators.options(rng, d := rng.choice([2, 2, 3]), most=3)
@@ -94,6 +96,7 @@ def test_no_sample_of_the_reals_is_below_the_bounds(rng):
     assert found.degree >= result.degree.lower and found.tendency >= result.tendency.lower
 
 
+@pytest.mark.slow
 @seeded(8)
 def test_an_accepted_lemma_is_true(rng):
     """`certify` would often find a counterexample first, and never try the lemma."""
@@ -121,6 +124,7 @@ def test_an_accepted_lemma_is_true(rng):
     assert accepted > 20
 
 
+@pytest.mark.slow
 @seeded(150)
 def test_answers_never_rule_out_the_point_that_gave_them(rng):
     """Many pairs of these values have the same difference, so what is learnt of one pair is carried to others."""

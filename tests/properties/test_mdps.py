@@ -76,6 +76,7 @@ def test_options_and_policy_iteration_agree_with_every_policy(seed):
             )
 
 
+@pytest.mark.slow
 def test_bounds_from_loops_hold_on_the_naive_options():
     proved = 0
     for seed in range(150):
@@ -169,6 +170,7 @@ def kinds_of_bound(seed):
     yield from ((piece["kind"], trait) for piece in found["evidence"] for trait in traits)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seeds", [range(130), pytest.param(range(130, 630), marks=pytest.mark.slow)], ids=str)
 def test_bounds_with_no_list_agree_with_listing_every_policy(no_lists, seeds):
     found = Counter(kind for seed in seeds for kind in kinds_of_bound(seed))

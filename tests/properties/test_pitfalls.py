@@ -84,6 +84,7 @@ def outcome(seed):
     return "equal"
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::SyntaxWarning")
 @pytest.mark.parametrize("first", [0, 100, 200])
 def test_equal_or_refused(first):

@@ -15,6 +15,7 @@ from tests.properties.functions import Function
 from tests.properties.generators import seeded
 
 
+@pytest.mark.slow
 @seeded(60)
 def test_built_in_rules(rng):
     assert_exact(rng, generators.real_problem(rng, rng.choice([2, 3, 3])))
@@ -32,12 +33,14 @@ def _function_problem(rng):
     return problem | {"rule": Function.random(rng, problem)}
 
 
+@pytest.mark.slow
 @seeded(40)
 def test_python_functions(rng):
     problem = _function_problem(rng)
     assert_exact(rng, problem, problem["rule"].formula)
 
 
+@pytest.mark.slow
 @seeded(60)
 def test_traced_and_concrete_runs_agree(rng):
     problem = _function_problem(rng)

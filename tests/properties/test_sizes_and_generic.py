@@ -19,6 +19,7 @@ SIZES = {"1": lambda m: 1, "m": lambda m: m, "m + 1": lambda m: m + 1, "2*m": la
 XY = {"outcomes": ["x", "y"], "A": ["x"], "B": ["y"], "rule": "optimal"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(16))
 def test_every_size_agrees_with_the_first_sizes(seed):
     rng = random.Random(seed)
@@ -38,6 +39,7 @@ def test_every_size_agrees_with_the_first_sizes(seed):
     assert result.verdict == "refuted" or all(holds.values())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(10))
 def test_generic_bounds_agree_with_random_points(seed):
     rng, outcomes = random.Random(seed), ["x", "y", "z"]

@@ -123,6 +123,7 @@ def check(seed, timeout):
     return result
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(8))
 def test_no_sampled_orbit_contradicts_a_bound(seed):
     check(seed, timeout=2)

@@ -66,11 +66,13 @@ def argmax(X, u):
     return max(u[option] for option in X)
 
 
+@pytest.mark.slow
 def test_a_function_is_traced_to_count_a_large_orbit():
     found = er.orbit(er.Problem(outcomes={"a": 3, "b": 7}, A=["a"], B=["b"], rule=argmax), range(10))
     assert (3 * math.factorial(9), 7 * math.factorial(9)) == (found.A, found.B)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rule", ["optimal", {"name": "boltzmann", "temperature": 1}, argmax])
 def test_an_executor_changes_no_count(rule):
     problem, point = er.Problem(**lotteries(random.Random(1), 8, rule=rule)), [0, 0, 0, 1, 2, 3, 4, 5]
@@ -80,6 +82,7 @@ def test_an_executor_changes_no_count(rule):
         assert vars(er.orbit(problem, point, executor=pool)) == vars(er.orbit(problem, point))
 
 
+@pytest.mark.slow
 def test_an_orbit_beyond_every_method_says_so(run, folder):
     (folder / "wide.toml").write_text((folder / "observations.toml").read_text().replace("9950", "100"))
     done = run(f"orbit wide.toml --at={','.join(map(str, range(200)))}")

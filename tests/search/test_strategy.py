@@ -30,7 +30,7 @@ def test_bounds_that_do_not_meet_are_both_given(monkeypatch):
     monkeypatch.setattr(regions, "tendency", lambda _: iter(()))
     result = er.certify(er.Problem(**hedged, rule=BOLTZMANN), n="11/10", claim="tendency")
     assert result.verdict == "undecided" and result.tendency.lower == 1 < result.tendency.upper < 2
-    assert "do not meet" in str(result)
+    assert "between" in str(result).splitlines()[0]
 
 
 def test_ctrl_c_keeps_the_bounds_so_far(monkeypatch):

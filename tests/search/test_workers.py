@@ -49,6 +49,7 @@ def test_a_rule_file_gets_its_own_neighbours_and_data(worker, tmp_path):
     assert degree(RuleFile("r.py:f"), worker) == (0, 0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("head", "words"),
     [

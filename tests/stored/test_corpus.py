@@ -68,6 +68,7 @@ def assert_kept(chosen):
         pytest.fail("\n".join([f"{len(failed)} of {len(chosen)} entries failed:", *failed]), pytrace=False)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("chunk", range(CHUNKS))
 @pytest.mark.parametrize("expect", ["valid", "unsound", "malformed"])
 def test_a_certificate_keeps_its_answer(expect, chunk):

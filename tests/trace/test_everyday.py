@@ -10,6 +10,7 @@ from tests.support import OPEN, bounds
 from tests.trace import everyday_rules as rules
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "rule",
     [
