@@ -13,6 +13,7 @@ from ..errors import BeyondReach, InputError, InvalidCertificate, NotChecked, pl
 from ..exports.report import orbit_table
 from ..formats import certificates, files, values
 from ..kernel.check import CLAIMS, Checked
+from ..kernel.decode.values import parse
 from ..kernel.limits import Invalid, TooLarge
 from ..kernel.space import Runs
 from ..notation.assumptions import assumptions
@@ -203,10 +204,8 @@ def export(certificate: Certificate | Place, to: str) -> str:
     if not isinstance(result := check(certificate), Result):
         with place(None if isinstance(certificate, Certificate) else certificate):
             return result._export(to)
-    writer, checked = importlib.import_module(f"..exports.{to}.document", __package__), result._checked
-    if to == "lean":
-        from .for_lean import spelled_out
-
-        checked = spelled_out(checked)
+    writer = importlib.import_module(f"..exports.{to}.document", __package__)
     with place(None if isinstance(certificate, Certificate) else certificate):
-        return str(writer.render(checked))
+        if to == "lean":  # its checker reads the evidence as it is written
+            return str(writer.render(result._checked, certificates.current(parse(bytes(result.certificate)))))
+        return str(writer.render(result._checked))

@@ -1,9 +1,7 @@
 """The general proofs, in proofs/lean/Paper: which theorems settle each claim, and Lean's word on them."""
 
-import os
 import re
 import shutil
-import subprocess
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -55,27 +53,22 @@ def declared(name: str) -> bool:
     return f"\ntheorem {name.removeprefix(f'{NAMESPACE}.')} " in text
 
 
-def _lake(folder: Path, *arguments: str) -> subprocess.CompletedProcess[str]:
-    tools, _ = build._toolchain()
-    environment = {key: value for key, value in os.environ.items() if not key.startswith(("LEAN_", "LAKE_"))}
-    environment["PATH"] = f"{tools}{os.pathsep}{os.environ.get('PATH', '')}"
-    command = [str(tools / "lake"), *arguments]
-    return subprocess.run(
-        command, cwd=folder, env=environment, capture_output=True, encoding="utf-8", errors="replace", check=False
-    )
+def _lake(folder: Path, *arguments: str) -> tuple[str, int]:
+    with build.Toolchain.on_path().lake(folder, *arguments) as lake:
+        return lake.communicate()[0], lake.returncode
 
 
 def faults(names: Sequence[str], package: Path = theory.FOLDER) -> dict[str, str]:
     """Builds the theory afresh, and says what is wrong with each theorem that Lean does not wholly prove."""
     with tempfile.TemporaryDirectory() as scratch:
         folder = shutil.copytree(package, Path(scratch, "theory"), ignore=shutil.ignore_patterns(".lake"))
-        built = _lake(folder, "build", "--no-ansi", "Paper")
-        if built.returncode:
-            errors = [line for line in (built.stdout + built.stderr).splitlines() if line.startswith("error")]
+        said, status = _lake(folder, "build", "--no-ansi", "Paper")
+        if status:
+            errors = [line for line in said.splitlines() if line.startswith("error")]
             raise InputError(f"--lean: the theory did not build. {build.GET_LEAN} Lake said: {' '.join(errors)[:1000]}")
         # A `sorry`, `native_decide` or new axiom builds without error, and shows only here.
         (folder / "Axioms.lean").write_text("import Paper\n" + "".join(f"#print axioms {name}\n" for name in names))
-        said = _lake(folder, "env", "lean", "Axioms.lean").stdout
+        said, _ = _lake(folder, "env", "lean", "Axioms.lean")
     answers = re.findall(r"'(\S+)' (?:does not depend on any axioms|depends on axioms: \[([^]]*)\])", said)
     extra = {name: sorted(set(axioms.replace(",", " ").split()) - STANDARD_AXIOMS) for name, axioms in answers}
     missing = {name: "Lean does not find it" for name in names if name not in extra}

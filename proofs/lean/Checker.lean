@@ -1,4 +1,5 @@
 import Checker.Check
+import Checker.ExportWhole
 
 /-! The build fails here if the theorem rests on anything but Lean's three standard axioms. -/
 

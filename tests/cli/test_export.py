@@ -34,16 +34,15 @@ def test_names_stay_text_on_the_terminal(run, folder):
         assert all(name.replace("\n", "\\n") in out for name in AWKWARD)
 
 
-@pytest.mark.parametrize("to", ["lean", "smtlib"])
-def test_a_prover_gets_an_mdp_only_with_its_options(run, to):
+def test_a_solver_gets_an_mdp_only_with_its_options(run):
     run("import gymnasium FrozenLake-v1 -o lake.toml")
     run("certify lake.toml --n 3")
-    refused = run(f"export lake.cert.json --to {to}")
+    refused = run("export lake.cert.json --to smtlib")
     assert (refused.status, refused.out) == (2, "") and "MDP" in refused.err
     run("certify gamble.toml")
-    assert "the options are those of the MDP" in run(f"export gamble.cert.json --to {to}").out
+    assert "the options are those of the MDP" in run("export gamble.cert.json --to smtlib").out
 
 
 def test_loops_that_are_copies_go_to_lean(run):
     run("certify case-study.toml")
-    assert "problem.copies rfl" in run("export case-study.cert.json --to lean").out
+    assert "yielded (Domination.sound" in run("export case-study.cert.json --to lean").out

@@ -1,4 +1,4 @@
-"""The Lean export: what it states and refuses, and what Lean makes of it."""
+"""The Lean export: what it states, and what Lean makes of it."""
 
 import json
 import re
@@ -6,13 +6,13 @@ import re
 import pytest
 
 import exactretarget as er
-from exactretarget.exports.lean import theory as lean_theory
-from exactretarget.exports.lean.document import render
-from exactretarget.paper import claims
-from exactretarget.paper.audit import GENERAL
+from exactretarget.exports.lean import blocks, theory
 from tests.cases.rules import closest_to_seven, first_best
-from tests.exports.samples import best, by_mixtures, formula, sample, tower, with_question
-from tests.exports.tools import AWKWARD, lean
+from tests.exports.samples import best, by_mixtures, formula, sample
+from tests.exports.test_lean_checker import LARGE_BANDIT
+from tests.exports.test_symbolic_reports import GENERIC, SIZED
+from tests.exports.tools import AWKWARD, OWN, lean, own_part, with_lean
+from tests.kernel.mutants import restated
 from tests.support import OPEN, PACMAN, ROOT, case, document, problem
 
 NAMES = [*AWKWARD, "/-", "x\rtheorem injected : False := sorry"]
@@ -25,6 +25,8 @@ HOSTILE = {
     "rule": "optimal",
 }
 BLOCKS = {"outcomes": {"stay": 2, "leave": 7}, "A": ["stay"], "B": ["leave"], "rule": "frac-optimal"}
+HOSTILE_BLOCKS = {**BLOCKS, "title": HOSTILE["title"], "outcomes": {"stay": 500, "leave": 1500}}
+BANDIT = {"name": "bandit", "epsilon": "1/2", "trials": 3}
 SUBSET = {**OPEN, "A": ["ghost"], "B": ["ghost", "apple"], "rule": {"name": "best-of-k", "k": 3}}
 
 
@@ -37,41 +39,58 @@ def export(given, **question):
 
 
 def code(text):
-    """What Lean reads of the part after the theory."""
-    return re.sub(r"(?m)/--.*-/$|--.*$", "", text.partition("/-! # The problem -/")[2])
+    """What Lean reads of the part after the checker."""
+    return re.sub(r"(?m)/--.*-/$|--.*$", "", text.partition(OWN)[2])
 
 
 def stated(text):
-    found = re.findall(r"(?m)^theorem (\w+) \(K : Type\) \[OrderedField K\] : (.*) :=$", text)
-    return {name: statement.replace("(problem.over K).", "") for name, statement in found}
+    found = re.findall(r"(?m)^theorem (\w+) : (.*) :=$", text.partition("/-! # The results -/")[2])
+    return {name: re.sub(r"\w+\.Satisfies \((.*)\)", r"\1", statement) for name, statement in found}
 
 
 def header(text):
     return " ".join(text.partition("\n\n")[0].replace("\n--", " ").split())
 
 
+def trusting(text):
+    """The theorems whose guard allows native_decide."""
+    return set(re.findall(r"(?m)^/-- info: '(\w+)' depends on axioms: .*native_decide", text))
+
+
 def test_states_the_claim_and_every_bound():
     text = export("pacman")
-    assert stated(text).items() >= {
-        ("claim", "Retargetable 1"),
-        ("degree_lower", "Retargetable 2"),
-        ("degree_upper", "¬ Retargetable 3"),
-        ("tendency_lower", "Tendency 2"),
-        ("tendency_upper", "∀ n : Rat, 2 < n → ¬ Tendency n"),
+    assert stated(text) == {
+        "claim": ".degreeAtLeast 1",
+        "degree_lower": ".degreeAtLeast 2",
+        "degree_upper": ".degreeAtMost 2",
+        "tendency_lower": ".tendencyAtLeast 2",
+        "tendency_upper": ".tendencyAtMost 2",
     }
-    assert "rule := .builtin .optimal options" in text and "left out" not in header(text).lower()
+    assert "left out" not in header(text).lower() and "kernel checks all of it" in header(text)
+
+
+def test_holds_only_the_modules_that_it_needs():
+    assert "def Fractional.check" not in export("pacman") and "def parse" not in export("pacman")
+    assert not re.search(r"(?m)^import (?!Std\.)", export("observations", n=1))
+
+
+def test_says_which_theorems_trust_the_compiler():
+    text = export({**BLOCKS, "space": {"orbit": list(range(9))}})
+    assert "claim" in stated(text) and trusting(text) == {"degree_upper", "tendency_upper"}
+    assert re.search("trusts Lean's compiler .* for: degree_upper, tendency_upper", header(text))
 
 
 def test_names_the_bounds_that_it_leaves_out():
-    text = export(BLOCKS)
-    assert stated(text)["degree_lower"] == "Retargetable 3" and "degree_upper" not in stated(text)
-    assert re.search(r"degree_upper: The rule is not 4-retargetable\. Left out because [^.]* d = 9", header(text))
+    text = er.export(er.Certificate(json.dumps(restated(LARGE_BANDIT)).encode()), "lean")
+    assert stated(text)["degree_lower"] == ".degreeAtLeast 1" and "degree_upper" not in stated(text)
+    assert "degree_upper: The rule is not 13-retargetable. Left out because the bandit has too many" in header(text)
 
 
-def test_names_the_assumption_about_a_function():
-    assert re.search(
-        "first_best agrees with the traced decision tree", header(export(case("pacman-distinct", first_best)))
-    )
+def test_names_the_assumptions():
+    traced = export(case("pacman-distinct", first_best))
+    assert "first_best agrees with the traced decision tree" in header(traced)
+    assert "the options are those of the MDP" in header(export("gamble"))
+    assert "Assumption" not in header(er.export(sample("large-grid").certificate, "lean"))
 
 
 def test_an_undecided_claim_is_no_theorem():
@@ -81,64 +100,11 @@ def test_an_undecided_claim_is_no_theorem():
     value |= {"n": "3", "verdict": "undecided", "degree": unbounded, "tendency": unbounded, "evidence": evidence}
     text = er.export(er.Certificate(json.dumps(value).encode()), to="lean")
     assert "is undecided" in header(text) and "claim" not in stated(text)
-    assert stated(text)["degree_lower"] == "Retargetable 2"
+    assert stated(text)["degree_lower"] == ".degreeAtLeast 2"
 
-
-@pytest.mark.parametrize(
-    ("given", "question", "named"),
-    [
-        ("pacman-boltzmann", {"n": 1}, "the rule boltzmann"),
-        ("bandit", {"n": 1}, "the rule bandit"),
-        (formula("max(X)"), {"n": 1}, "this formula"),
-        ("mixture", {}, "a distribution"),
-        ("observations", {"n": 1}, "10050 outcomes"),
-        ("per-orbit", {"n": 1}, "kind cover"),
-        ("no-copies", {"n": 1}, "family under the rule optimal"),
-        ("two-against-three", {"claim": "tendency", "n": "3/2"}, "fractional"),
-        (BLOCKS, {"n": 4}, "d = 9"),
-        (
-            {**BLOCKS, "outcomes": {"stay": 2, "leave": 3}, "space": {"grid": [0, 1, 2, 3, 4]}},
-            {"claim": "tendency", "n": "3/2"},
-            "3125 points",
-        ),
-    ],
-)
-def test_refuses_by_name(given, question, named):
-    certificate = er.certify(problem(given), **question).certificate
-    with pytest.raises(er.InputError, match=f"to Lean: .*{named}.* Try "):
-        er.export(certificate, to="lean")
-
-
-def test_refuses_domination_that_is_not_copies():
-    with pytest.raises(er.InputError, match="domination only for copies"):
-        er.export(by_mixtures().certificate, to="lean")
-
-
-def test_refuses_a_tree_that_is_not_linear():
-    with pytest.raises(er.InputError, match="linear arithmetic only"):
-        render(with_question(tower(1)))
-
-
-@pytest.mark.parametrize(
-    ("name", "named"),
-    [
-        ("any-threshold", "no free parameters, such as t .*--set parameters.t="),
-        ("any-cap", "no free parameters"),
-        ("any-traced", "no free parameters"),
-        ("untraced-alone", "only run on single orbits"),
-        ("non-linear", "linear arithmetic only"),
-        ("rotation-of-five", "kind rotation"),
-    ],
-)
-def test_refuses_what_the_theory_cannot_state(name, named):
-    with pytest.raises(er.InputError, match=f"to Lean: .*{named}"):
-        er.export(sample(name).certificate, to="lean")
-
-
-@pytest.mark.tools
-def test_the_specification_compiles(tmp_path):
-    done = lean(lean_theory.source("Spec"), tmp_path)
-    assert (done.returncode, done.stdout) == (0, "")
+    nothing = {"lower": "0", "upper": "inf"}
+    value |= {"degree": nothing, "tendency": nothing, "evidence": []}
+    assert "proves nothing" in header(er.export(er.Certificate(json.dumps(value).encode()), to="lean"))
 
 
 def test_names_stay_in_line_comments():
@@ -152,78 +118,140 @@ def test_names_stay_in_line_comments():
         assert f"\n-- Coordinate {i}: {shown}\n" in text
 
 
-def test_the_package_ships_the_one_theory():
-    files = {path.stem: path.read_text("utf-8") for path in (ROOT / "proofs" / "lean").glob("*.lean")}
-    assert files == {name: lean_theory.source(name) for name in (*lean_theory.FILES, "Spec", "Checker", "Main")}
+def test_names_in_a_whole_certificate_stay_in_one_string():
+    (string,) = re.findall(r'(?m)^  confirmed (".*")$', export(HOSTILE_BLOCKS, n=1))
+    assert string.isascii() and json.loads(json.loads(string))["problem"]["title"] == HOSTILE["title"]
 
 
-@pytest.mark.parametrize("name", ["3.4", "3.6", "A.13", "B.9"])
-def test_the_audit_cites_only_a_theorem_that_is_there(name, monkeypatch):
-    (claim,) = claims.select([name])
-    (cited,) = (test for test in claims.examine(claim).printed if test.kind == GENERAL)
-    assert cited.passed and "does not run Lean" in cited.text
-    monkeypatch.setattr(lean_theory, "source", lambda file: "")
-    assert not claims.examine(claim).evaluated
+def test_the_package_ships_the_sources():
+    assert theory.source("Checker.Export") == (ROOT / "proofs/lean/Checker/Export.lean").read_text("utf-8")
+    assert f"def mostOutcomes : Nat := {blocks.MOST_OUTCOMES}\n" in theory.source("Checker.DecodeProblem")
 
 
 NAMED = {
-    "pacman": ("pacman", {}, "Retargetable 1"),
-    "first-action": ("first-action", {"n": 4}, "Retargetable 4"),
-    "shared-option": ("shared-option", {}, "Retargetable 1"),
-    "cyclic-orbit": ("cyclic-orbit", {}, "¬ Retargetable 1"),
-    "pacman-distinct": (case("pacman-distinct", first_best), {}, "Retargetable 1"),
+    "pacman": ("pacman", {}, ".degreeAtLeast 1"),
+    "first-action": ("first-action", {"n": 4}, ".degreeAtLeast 4"),
+    "shared-option": ("shared-option", {}, ".degreeAtLeast 1"),
+    "cyclic-orbit": ("cyclic-orbit", {}, ".degreeAtMost 0"),
+    "pacman-distinct": (case("pacman-distinct", first_best), {}, ".degreeAtLeast 1"),
 }
 BOX = {"each": "0 <= x <= 10", "where": ["ghost + apple + cherry <= 25", "0 <= 1"]}
 OTHERS = {
-    "names": (HOSTILE, {"n": 2}, "Retargetable 2"),
-    "blocks": (BLOCKS, {"claim": "tendency", "n": "5/2"}, "Tendency (5/2)"),
-    "lotteries": ("resources", {}, "Retargetable 1"),
-    "subgroup": ("half-turn", {"claim": "simple"}, "SimplyRetargetable"),
-    "table": ("table3", {"claim": "simple"}, "SimplyRetargetable"),
-    "tabulated": ({**OPEN, "rule": first_best, "space": {"orbit": [-1, "1/2", 3]}}, {}, "Retargetable 1"),
-    "counted": ("quantilizer-orbit", {"claim": "tendency", "n": "7/3"}, "Tendency (7/3)"),
-    "guarded": ({**OPEN, "rule": closest_to_seven, "space": BOX}, {"claim": "simple"}, "SimplyRetargetable"),
-    "maxima-and-like-outcomes": ({**OPEN, "rule": best}, {"n": 2}, "Retargetable 2"),
+    "names": (HOSTILE, {"n": 2}, ".degreeAtLeast 2"),
+    "blocks": (BLOCKS, {"claim": "tendency", "n": "5/2"}, ".tendencyAtLeast (5 / 2)"),
+    "lotteries": ("resources", {}, ".degreeAtLeast 1"),
+    "subgroup": ("half-turn", {"claim": "simple"}, ".simple"),
+    "table": ("table3", {"claim": "simple"}, ".simple"),
+    "tabulated": ({**OPEN, "rule": first_best, "space": {"orbit": [-1, "1/2", 3]}}, {}, ".degreeAtLeast 1"),
+    "counted": ("quantilizer-orbit", {"claim": "tendency", "n": "7/3"}, ".tendencyAtLeast (7 / 3)"),
+    "guarded": ({**OPEN, "rule": closest_to_seven, "space": BOX}, {"claim": "simple"}, ".simple"),
+    "maxima-and-like-outcomes": ({**OPEN, "rule": best}, {"n": 2}, ".degreeAtLeast 2"),
     "fixed": (
         {**OPEN, "parameters": {"t": "1/2"}, "rule": {"name": "satisfice", "threshold": "t"}},
         {"n": 2},
-        "Retargetable 2",
+        ".degreeAtLeast 2",
     ),
-    "subset": (SUBSET, {"n": "inf"}, "∀ n : Nat, Retargetable n"),
-    "uniform": ("pacman-uniform", {"claim": "simple"}, "SimplyRetargetable"),
-    "stubborn": ({**OPEN, "rule": {"name": "stubborn", "choice": "apple"}}, {"n": 7}, "Retargetable 7"),
-    "never-traced": ({**OPEN, "rule": never}, {"claim": "tendency", "n": "inf"}, "∀ n : Rat, Tendency n"),
-    "never-listed": ({**PACMAN, "space": {"points": [[0, 1, 2], [1, 1, 1]]}}, {}, "Retargetable 1"),
-    "not-every-n": ("pacman-satisficer", {"n": "inf"}, "¬ ∀ n : Nat, Retargetable n"),
-    "no-tendency": ("pacman-anti", {"claim": "tendency", "n": "5/2"}, "¬ Tendency (5/2)"),
-    "not-closed": ("capped-cherry", {"claim": "simple"}, "¬ SimplyRetargetable"),
-    "not-simple": ("per-orbit", {"claim": "simple"}, "¬ SimplyRetargetable"),
-    "degree-zero": ("cyclic-orbit", {"claim": "simple"}, "¬ SimplyRetargetable"),
+    "subset": (SUBSET, {"n": "inf"}, ".neverA"),
+    "uniform": ("pacman-uniform", {"claim": "simple"}, ".simple"),
+    "stubborn": ({**OPEN, "rule": {"name": "stubborn", "choice": "apple"}}, {"n": 7}, ".degreeAtLeast 7"),
+    "never-traced": ({**OPEN, "rule": never}, {"claim": "tendency", "n": "inf"}, ".neverA"),
+    "never-listed": ({**PACMAN, "space": {"points": [[0, 1, 2], [1, 1, 1]]}}, {}, ".degreeAtLeast 1"),
+    "not-every-n": ("pacman-satisficer", {"n": "inf"}, "∃ n, .degreeAtMost n"),
+    "no-tendency": ("pacman-anti", {"claim": "tendency", "n": "5/2"}, "∃ n < (5 / 2), .tendencyAtMost n"),
+    "not-closed": ("capped-cherry", {"claim": "simple"}, ".notSimple"),
+    "not-simple": ("per-orbit", {"claim": "simple"}, ".notSimple"),
+    "degree-zero": ("cyclic-orbit", {"claim": "simple"}, ".notSimple"),
 }
-ALL = pytest.mark.parametrize(("given", "question", "claim"), (NAMED | OTHERS).values(), ids=NAMED | OTHERS)
+# Lean's kernel alone confirmed each of these claims in release 119d865.
+BY_KERNEL = pytest.mark.parametrize(("given", "question", "claim"), (NAMED | OTHERS).values(), ids=NAMED | OTHERS)
+STORED = {path.name.removesuffix(".cert.json"): path for path in ROOT.glob("tests/stored/format-1/*.cert.json")}
+REFUSED_BY_119D865 = {"bandit", "block-copies", "distribution", "fractional", "loops", "best-case", "closed", "family"}
+REFUSED_BY_119D865 |= {"mdp-discounted", "never-wins", "region-packings"}
+FURTHER = {
+    "boltzmann": lambda: export("pacman-boltzmann"),
+    "bandit": lambda: export({**OPEN, "rule": BANDIT}),
+    "formula": lambda: export(formula("max(X)")),
+    "distribution": lambda: export("mixture"),
+    "regions": lambda: export("per-orbit"),
+    "supplied tree": lambda: export("no-copies", n=1),
+    "fractional": lambda: export("two-against-three", claim="tendency", n="3/2"),
+    "by classes": lambda: export({**BLOCKS, "space": {"orbit": list(range(9))}}),
+    "blocks": lambda: export(HOSTILE_BLOCKS),
+    "free sizes": lambda: export(SIZED, n="k"),
+    "generic": lambda: export(GENERIC),
+    "mixtures": lambda: er.export(by_mixtures().certificate, "lean"),
+    **{
+        name: lambda name=name: er.export(sample(name).certificate, "lean")
+        for name in (
+            "any-threshold",
+            "any-traced",
+            "untraced-alone",
+            "non-linear",
+            "rotation-of-five",
+            "power",
+            "trained",
+        )
+    },
+}
 
 
-@ALL
+@BY_KERNEL
 def test_states_the_claim_and_guards_the_axioms(given, question, claim):
     text = export(given, **question)
-    assert stated(text)["claim"] == claim
-    assert not re.search(r"\b(sorry|admit|native_decide|axiom|import|unsafe)\b", re.sub(r"(?m)(^|  )-- .*", "", text))
-    for name in stated(text.partition("/-! # The results -/")[2]):
+    assert stated(text)["claim"] == claim and "claim" not in trusting(text)
+    assert not re.search(r"\b(sorry|admit|axiom|unsafe)\b", code(text))
+    for name in stated(text).keys() - trusting(text):
         guard = f"'{name}' depends on axioms: [propext, Classical.choice, Quot.sound] -/\n#guard_msgs"
         assert f"{guard} (whitespace := lax) in #print axioms {name}\n" in text
 
 
-@pytest.mark.tools
-@ALL
-def test_lean_accepts(given, question, claim, tmp_path):
-    done = lean(export(given, **question), tmp_path)
+@with_lean
+@BY_KERNEL
+def test_the_kernel_accepts(given, question, claim, built, tmp_path):
+    done = own_part(export(given, **question), built, tmp_path)
     assert (done.returncode, done.stdout) == (0, "")
 
 
-@pytest.mark.tools
-@pytest.mark.parametrize("name", ["pacman", "pacman-distinct"])
-def test_lean_rejects_a_corrupted_witness(name, tmp_path):
-    text = export(NAMED[name][0])
-    assert text.count(".cycles [[0, 2]],") == 1
-    done = lean(text.replace(".cycles [[0, 2]],", ".cycles [[0, 1]],"), tmp_path)
+@pytest.mark.parametrize("name", sorted(STORED.keys() - REFUSED_BY_119D865))
+def test_a_stored_claim_needs_no_compiler(name):
+    assert "claim" not in trusting(er.export(STORED[name], "lean"))
+
+
+@with_lean
+@pytest.mark.parametrize("name", ["best-case", "census", "mdp-final-state", "not-closed", "tabulated", "traced"])
+def test_lean_accepts_a_stored_certificate(name, built, tmp_path):
+    done = own_part(er.export(STORED[name], "lean"), built, tmp_path)
+    assert (done.returncode, done.stdout) == (0, "")
+
+
+@with_lean
+@pytest.mark.parametrize("name", FURTHER)
+def test_lean_accepts(name, built, tmp_path):
+    text = FURTHER[name]()
+    done = own_part(text, built, tmp_path)
+    assert (done.returncode, done.stdout) == (0, "") and "claim" in stated(text) and "left out" not in header(text)
+
+
+@with_lean
+@pytest.mark.parametrize("given", ["pacman", HOSTILE_BLOCKS], ids=["some modules", "every module"])
+def test_lean_accepts_a_whole_file(given, tmp_path):
+    done = lean(export(given), tmp_path)
+    assert (done.returncode, done.stdout) == (0, "")
+
+
+@with_lean
+@pytest.mark.parametrize(
+    ("given", "old", "new"),
+    [
+        ("pacman", "moves [[0, 2]]", "moves [[0, 1]]"),
+        (NAMED["pacman-distinct"][0], "moves [[0, 2]]", "moves [[0, 1]]"),
+        ("pacman", ".degreeAtLeast 2", ".degreeAtLeast 3"),
+        (HOSTILE_BLOCKS, "space.distinct := false", "space.distinct := true"),
+    ],
+    ids=["copies", "family", "bound", "another problem than the text's"],
+)
+def test_lean_rejects_a_corrupted_file(given, old, new, built, tmp_path):
+    start, own = export(given).split(OWN)
+    assert old in own
+    done = own_part(start + OWN + own.replace(old, new), built, tmp_path)
     assert done.returncode == 1 and "decide" in done.stdout

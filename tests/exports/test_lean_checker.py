@@ -2,7 +2,6 @@
 
 import contextlib
 import json
-import os
 import re
 import shutil
 import subprocess
@@ -16,7 +15,7 @@ from exactretarget.api import verified
 from exactretarget.errors import InputError
 from exactretarget.exports.lean import build, theory
 from exactretarget.kernel.limits import Refused
-from tests.exports.tools import tool
+from tests.exports.tools import tool, with_lean
 from tests.kernel import documents as doc
 from tests.kernel.mutants import accepts, is_true, mutants, restated
 from tests.kernel.seeds import SEEDS
@@ -28,21 +27,9 @@ WHOLE = 77  # of those, as docs/trust.md says
 STRIDE = 11  # of the mutants, every so many are tried
 PITS = ROOT / "proofs" / "C.9-pits.cert.json"
 
-LARGE_BANDIT = doc.certificate(13, doc.domination(doc.APPLE), doc.orbit([1] + [0] * 12), rule=doc.bandit(2, "1/2"))
-
-
-def with_lean(test):
-    return pytest.mark.slow(pytest.mark.tools(test))
-
-
-@pytest.fixture(scope="module")
-def program(tmp_path_factory):
-    """One build serves every test, in all of xdist's workers."""
-    tool("lean")
-    base = tmp_path_factory.getbasetemp()
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("XDG_CACHE_HOME", str((base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "cache"))
-        yield build.program(print)
+LARGE_BANDIT = doc.certificate(
+    13, doc.domination(doc.APPLE), doc.orbit([1] + [0] * 12), rule=doc.bandit(100, "1/2", "all")
+)
 
 
 def answer(program, document):

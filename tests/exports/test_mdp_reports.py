@@ -64,13 +64,12 @@ def test_an_embedding_that_the_kernel_never_needed_is_not_repeated():
     assert str(check_document(value)).count("Embedding:") == 1
 
 
-@pytest.mark.parametrize("to", ["smtlib", "lean"])
 @pytest.mark.parametrize(
     ("name", "reason"), [("large-grid", "MDP"), ("trained-at-large", "optimal"), ("power", "MDP|free parameters")]
 )
-def test_a_prover_refuses_what_is_not_written_out(name, reason, to):
+def test_smtlib_refuses_what_is_not_written_out(name, reason):
     with pytest.raises(er.InputError, match=reason):
-        er.export(sample(name).certificate, to)
+        er.export(sample(name).certificate, "smtlib")
 
 
 @pytest.mark.parametrize("name", ["features", "trained", "average-power", "final-state"])

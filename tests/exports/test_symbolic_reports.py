@@ -76,11 +76,10 @@ def test_witnesses_do_not_fail_by_a_tie():
     assert certify(GENERIC | {"witnesses": ["(x y)"]}).witnesses.hold is not False
 
 
-@pytest.mark.parametrize("to", ["lean", "smtlib"])
 @pytest.mark.parametrize(("keys", "name"), [(SIZED, "free sizes"), (GENERIC, "space.generic")])
-def test_provers_refuse_by_name(to, keys, name):
+def test_smtlib_refuses_by_name(keys, name):
     with pytest.raises(er.InputError, match=name):
-        er.export(certify(keys).certificate, to)
+        er.export(certify(keys).certificate, "smtlib")
 
 
 @pytest.mark.parametrize(

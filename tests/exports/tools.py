@@ -9,6 +9,7 @@ import pytest
 import z3
 
 AWKWARD = ["<b>", "_$%\\", "[bold]", "-/", "|", "↓", "two\nlines"]
+OWN = "/-! # The problem -/"  # where the checker ends in a Lean export
 
 
 def tool(name):
@@ -19,11 +20,22 @@ def tool(name):
     return path
 
 
-def lean(text, folder):
+def with_lean(test):
+    return pytest.mark.slow(pytest.mark.tools(test))
+
+
+def lean(text, folder, **environment):
     path = folder / "Export.lean"
     path.write_text(text, "utf-8")
-    command = [tool("lean"), "-DwarningAsError=true", path]
-    return subprocess.run(command, capture_output=True, encoding="utf-8", timeout=900)
+    command = [tool("lean"), "-DwarningAsError=true", "-M", "6000", path]
+    return subprocess.run(command, capture_output=True, encoding="utf-8", timeout=900, env=os.environ | environment)
+
+
+def own_part(text, built, folder):
+    """An export's problem and theorems, against the compiled modules that it holds."""
+    modules = re.findall(r"(?m)^section -- (\S+)$", text)
+    imports = "".join(f"import {module}\n" for module in modules)
+    return lean(imports + text.partition(OWN)[2], folder, LEAN_PATH=str(built))
 
 
 def pasted(text):

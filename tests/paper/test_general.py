@@ -6,7 +6,7 @@ import pytest
 
 from exactretarget.errors import InputError
 from exactretarget.paper import claims, lean
-from tests.exports.tools import tool
+from tests.exports.tools import tool, with_lean
 from tests.support import ROOT
 
 GENERAL = [claim.id for claim in claims.CLAIMS if lean.theorems(claim.id)]
@@ -66,21 +66,20 @@ def test_without_lean_it_says_how_to_get_it(run, monkeypatch, tmp_path):
     assert done.status == 2 and "conda install" in done.err
 
 
-@pytest.mark.tools
+@with_lean
 def test_the_guard_catches_each_way_round_a_proof(tmp_path):
     faults = lean.faults([*re.findall(r"theorem (\w+)", CHEATS), "absent"], package(tmp_path, CHEATS))
     assert set(faults) == {"skipped", "compiled", "assumed", "indirect", "absent"}
     assert "sorryAx" in faults["indirect"] and "wish" in faults["assumed"] and "native_decide" in faults["compiled"]
 
 
-@pytest.mark.tools
+@with_lean
 def test_a_wrong_proof_fails_the_build(tmp_path):
     with pytest.raises(InputError, match=r"did not build.*Paper\.lean:1"):
         lean.faults(["wrong"], package(tmp_path, "theorem wrong : 1 = 2 := rfl"))
 
 
-@pytest.mark.slow
-@pytest.mark.tools
+@with_lean
 def test_lean_confirms_every_theorem():
     tool("lean")
     index = re.findall(r"^theorem (\w+)", (ROOT / "proofs/lean/Paper.lean").read_text("utf-8"), re.M)

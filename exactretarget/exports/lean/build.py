@@ -8,6 +8,7 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
 from ...errors import InputError
@@ -28,11 +29,32 @@ def _ask(lean: str, flag: str) -> str:
     return done.stdout.strip()
 
 
-def _toolchain() -> tuple[Path, str]:
-    """The folder of the real `lean`, which PATH may reach through a link or elan's proxy, and its version."""
-    if (lean := shutil.which("lean")) is None:
-        raise InputError(f"--lean: there is no `lean` on PATH. {GET_LEAN}")
-    return Path(_ask(lean, "--print-prefix"), "bin").resolve(), _ask(lean, "--version")
+@dataclass(frozen=True)
+class Toolchain:
+    folder: Path  # of the real `lean`, which PATH may reach through a link or elan's proxy
+    version: str
+
+    @classmethod
+    def on_path(cls) -> "Toolchain":
+        if (lean := shutil.which("lean")) is None:
+            raise InputError(f"--lean: there is no `lean` on PATH. {GET_LEAN}")
+        return cls(Path(_ask(lean, "--print-prefix"), "bin").resolve(), _ask(lean, "--version"))
+
+    def lake(self, package: Path, *arguments: str) -> "subprocess.Popen[str]":
+        """Starts Lake, with both its streams in one pipe. No setting of the user's can point it at other modules."""
+        environment = {key: value for key, value in os.environ.items() if not key.startswith(("LEAN_", "LAKE_"))}
+        environment |= {key: os.environ[key] for key in os.environ.keys() & {"LEAN_NUM_THREADS"}}
+        environment["PATH"] = f"{self.folder}{os.pathsep}{os.environ.get('PATH', '')}"
+        return subprocess.Popen(
+            [self.folder / "lake", *arguments],
+            cwd=package,
+            env=environment,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+            errors="replace",
+        )
 
 
 def sources() -> dict[str, bytes]:
@@ -64,25 +86,14 @@ def _turn(folder: Path, progress: Progress) -> Iterator[None]:
         yield
 
 
-def _compile(files: dict[str, bytes], tools: Path, target: Path, progress: Progress) -> None:
+def _compile(files: dict[str, bytes], tools: Toolchain, target: Path, progress: Progress, modules: Path | None) -> None:
     """The program appears whole or not at all, and only if every proof and the guard on the axioms pass."""
-    environment = {key: value for key, value in os.environ.items() if not key.startswith(("LEAN_", "LAKE_"))}
-    environment["PATH"] = f"{tools}{os.pathsep}{os.environ.get('PATH', '')}"
     with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
         for name, data in files.items():
-            Path(scratch, name).parent.mkdir(exist_ok=True)
+            Path(scratch, name).parent.mkdir(parents=True, exist_ok=True)
             Path(scratch, name).write_bytes(data)
         log = []
-        with subprocess.Popen(
-            [tools / "lake", "build", "--no-ansi", "checker"],
-            cwd=scratch,
-            env=environment,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            encoding="utf-8",
-            errors="replace",
-        ) as lake:
+        with tools.lake(Path(scratch), "build", "--no-ansi", "checker") as lake:
             for line in lake.stdout or ():
                 if "] Built " not in line:
                     log.append(line.strip())
@@ -90,20 +101,25 @@ def _compile(files: dict[str, bytes], tools: Path, target: Path, progress: Progr
                     progress(line[line.index("[") :].rstrip())
         if lake.returncode:
             raise InputError(f"--lean: the checker did not build. {GET_LEAN} Lake said: {' '.join(log)[:1500]}")
+        if modules:
+            shutil.copytree(Path(scratch, ".lake", "build", "lib", "lean"), modules, dirs_exist_ok=True)
         Path(scratch, ".lake", "build", "bin", PROGRAM).replace(target)
 
 
-def program(progress: Progress) -> Path:
-    """The compiled checker. It is linked against one installation of Lean, so that is part of its key."""
+def program(progress: Progress, modules: Path | None = None) -> Path:
+    """The compiled checker. It is linked against one installation of Lean, so that is part of its key.
+
+    A build also leaves its compiled modules in the folder `modules`, if there is one.
+    """
     try:
-        (tools, version), files = _toolchain(), sources()
-        folder = _cache() / hashlib.sha256(repr((version, str(tools), files)).encode()).hexdigest()[:32]
+        tools, files = Toolchain.on_path(), sources()
+        folder = _cache() / hashlib.sha256(repr((tools, files)).encode()).hexdigest()[:32]
         if not (target := folder / PROGRAM).exists():
             folder.mkdir(parents=True, exist_ok=True)
             with _turn(folder, progress):
                 if not target.exists():
                     progress(f"Building Lean's checker into {folder}. This is done once, and takes a few minutes.")
-                    _compile(files, tools, target, progress)
+                    _compile(files, tools, target, progress, modules)
     except OSError as error:
         raise InputError(f"--lean: cannot build the checker: {error}. XDG_CACHE_HOME says where it is kept.") from None
     return target

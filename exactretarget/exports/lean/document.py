@@ -1,105 +1,142 @@
-"""One Lean 4 file: the theory, the problem, the claim, and each bound that Lean can afford."""
+"""One Lean 4 file: the modules of the checker that the evidence needs, the problem, and its theorems."""
 
+import json
 import math
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from ...errors import BeyondReach, InputError
-from ...kernel.check import Checked
+from ...kernel.check import Checked, combine, establish
+from ...kernel.evidence.domination import Blocks, Domination
+from ...kernel.evidence.fact import Fact
+from ...kernel.group import cycles
+from ...kernel.limits import Refused
 from ...kernel.numbers import Extended
+from ...kernel.sizes import Ratio
+from ...notation.assumptions import assumptions
+from ...notation.blocks import block_swaps
 from ...notation.names import Names, visible
 from ..report import statement
-from ..report.support import value_at
 from ..templating import fill
-from . import terms as lean_terms
-from . import theory as lean_theory
-from .costs import CLAIM, FILE, SLIGHT
-from .proofs import OVER, Derivation, Theorem, Way, Ways
-
-_INSTEAD = (
-    "Lean takes copies under the built-in rules but boltzmann and bandit, one family for a Python function, "
-    "and a finite space to d = 5. Try a smaller problem or n, the rule as a Python function, a space such as orbit or "
-    "grid, or another format."
-)
+from . import blocks, problems, reach, theory
+from .literals import Json, listed, number, wrapped
+from .pieces import piece
 
 
 class Target(NamedTuple):
     name: str
     meaning: str
-    statement: str
-    ways: Iterator[Way]
+    bound: str
+    given: Callable[[Fact], bool]  # whether this one piece of evidence is enough
+    statement: str = "{}.Satisfies ({})"
+    proof: str = "{}"
 
 
-def _retargetable(ways: Ways, name: str, n: Extended, holds: bool) -> Target:
-    text = f"∀ n : Nat, {OVER}.Retargetable n" if n == math.inf else f"{OVER}.Retargetable {n}"
-    words = "n-retargetable for every n" if n == math.inf else f"{n}-retargetable"
+def _lower(name: str, degree: bool, n: Extended) -> Target:
+    def given(fact: Fact) -> bool:
+        return combine([fact])[not degree].lower >= n
+
+    if n == math.inf:
+        return Target(name, "A never wins, so every n holds.", ".neverA", given)
+    if degree:
+        return Target(name, f"The rule is {n}-retargetable.", f".degreeAtLeast {n}", given)
+    return Target(name, f"The rule has {n}-fold tendency.", f".tendencyAtLeast {number(n)}", given)
+
+
+def _upper(name: str, degree: bool, n: Extended) -> Target:
+    def given(fact: Fact) -> bool:
+        return combine([fact])[not degree].upper <= n
+
+    if degree:
+        return Target(name, f"The rule is not {n + 1}-retargetable.", f".degreeAtMost {n}", given)
+    return Target(name, f"The rule has no n-fold tendency for any n above {n}.", f".tendencyAtMost {number(n)}", given)
+
+
+def _claim(checked: Checked, document: Json) -> Target:
+    holds, n, degree = checked.verdict == "proved", checked.n, checked.claim == "retargetable"
+    if checked.claim == "simple":
+        if holds:
+            meaning = "The rule is simply retargetable."
+            return Target("claim", meaning, ".simple", lambda f: f.one_family or f.tendency.lower == math.inf)
+        meaning = "The rule is not simply retargetable."
+        return Target("claim", meaning, ".notSimple", lambda f: f.not_simple or combine([f])[0].upper == 0)
+    if isinstance(n, Ratio):
+        above, below = (blocks.polynomial(part, checked.problem.d) for part in document["n"])
+        meaning = f"The {'degree' if degree else 'tendency'} is {'not ' * (not holds)}at least n at every size."
+        return Target("claim", meaning, f".growing {json.dumps(degree)} {json.dumps(holds)} {above} {below}", bool)
     if holds:
-        return Target(name, f"The rule is {words}.", text, ways.retargetable(n))
-    return Target(name, f"The rule is not {words}.", f"¬ {text}", ways.not_retargetable(n))
+        return _lower("claim", degree, n)
+    if degree and n < math.inf:
+        return _upper("claim", degree, n - 1)
+    upper = (checked.degree if degree else checked.tendency).upper
+    target, kind = _upper("claim", degree, upper), "degreeAtMost" if degree else "tendencyAtMost"
+    if n == math.inf:
+        words = "is not n-retargetable" if degree else "does not have n-fold tendency"
+        text, proof = f"∃ n, {{}}.Satisfies (.{kind} n)", f"⟨{upper}, {{}}⟩"
+        return target._replace(meaning=f"The rule {words} for every n.", statement=text, proof=proof)
+    text, proof = f"∃ n < {number(n)}, {{}}.Satisfies (.{kind} n)", f"⟨{upper}, by decide +kernel, {{}}⟩"
+    return target._replace(meaning=f"The rule does not have {n}-fold tendency.", statement=text, proof=proof)
 
 
-def _tendency(ways: Ways, name: str, n: Extended, holds: bool) -> Target:
-    text = f"∀ n : Rat, {OVER}.Tendency n" if n == math.inf else f"{OVER}.Tendency {lean_terms.number(n)}"
-    words = "n-fold tendency for every n" if n == math.inf else f"{n}-fold tendency"
-    if holds:
-        return Target(name, f"The rule has {words}.", text, ways.tendency(n))
-    return Target(name, f"The rule does not have {words}.", f"¬ {text}", ways.not_tendency(n))
+def _targets(checked: Checked, document: Json) -> Iterator[Target]:
+    if checked.verdict != "undecided":
+        yield _claim(checked, document)
+    for name, bounds in (("degree", checked.degree), ("tendency", checked.tendency)):
+        if bounds.lower > 0:
+            yield _lower(f"{name}_lower", name == "degree", bounds.lower)
+        if bounds.upper < math.inf:
+            yield _upper(f"{name}_upper", name == "degree", bounds.upper)
 
 
-def _claim(ways: Ways, checked: Checked) -> Target:
-    holds = checked.verdict == "proved"
-    if checked.claim != "simple":
-        n = value_at(checked.problem, checked.n, ())
-        return (_tendency if checked.claim == "tendency" else _retargetable)(ways, "claim", n, holds)
-    if holds:
-        return Target("claim", "The rule is simply retargetable.", f"{OVER}.SimplyRetargetable", ways.simple())
-    return Target("claim", "The rule is not simply retargetable.", f"¬ {OVER}.SimplyRetargetable", ways.not_simple())
+@dataclass
+class Run:
+    """One run of the checker: on one piece of evidence, or on the whole certificate if that is None."""
+
+    evidence: Json
+    fact: Fact
+    steps: float
+    bounds: dict[str, None] = field(default_factory=dict)
+
+    @property
+    def native(self) -> bool:
+        return self.evidence is None or self.steps > reach.most_steps(self.evidence)
 
 
-def _bounds(ways: Ways, checked: Checked) -> Iterator[Target]:
-    degree, tendency = checked.degree, checked.tendency
-    if degree.lower > 0:
-        yield _retargetable(ways, "degree_lower", degree.lower, True)
-    if degree.upper < math.inf:
-        yield _retargetable(ways, "degree_upper", degree.upper + 1, False)
-    if tendency.lower > 0:
-        yield _tendency(ways, "tendency_lower", tendency.lower, True)
-    if tendency.upper < math.inf:
-        text = f"∀ n : Rat, {lean_terms.number(tendency.upper)} < n → ¬ {OVER}.Tendency n"
-        meaning = f"The rule has no n-fold tendency for any n above {tendency.upper}."
-        yield Target("tendency_upper", meaning, text, ways.tendency_at_most(tendency.upper))
+def _by_itself(checked: Checked, k: int, e: Json) -> Json:
+    """The piece as it is checked from the listed options alone, or None."""
+    problem, evidence = checked.problem, checked.evidence[k]
+    if problem.sizes or problem.space.generic or problem.d > blocks.MOST_OUTCOMES:
+        return None
+    if problem.unlisted or problem.space.unwritten or e["kind"] == "bellman":
+        return None
+    if isinstance(evidence, Domination) and evidence.witnesses is not None:
+        try:
+            establish(problem, replace(evidence, witnesses=None, mixtures=()))
+        except Refused:
+            return None
+        e = e | {"mixtures": []}
+    if isinstance(evidence, Domination) and isinstance(
+        evidence.family, Blocks
+    ):  # which Lean's kernel is slow to spell out
+        return e | {"family": [*map(cycles, block_swaps(evidence.family.cells(problem), evidence.n))]}
+    return e
 
 
-class Plan:
-    """The theorems of a file. Targets share their lemmas, so the kernel checks each witness once."""
-
-    def __init__(self) -> None:
-        self.lemmas: dict[str, Theorem] = {}
-        self.theorems: list[Theorem] = []
-        self.cost = 0.0
-
-    def _added(self, proof: Derivation) -> float:
-        return proof.cost + (0 if proof.lemma.name in self.lemmas else proof.lemma.cost)
-
-    def prove(self, target: Target, budget: float) -> None:
-        proofs, reasons = [], []
-        for way in target.ways:
-            try:
-                proofs.append(way())
-            except BeyondReach as reason:
-                reasons.append(str(reason))
-        if not proofs:
-            # The last way is the most general, so its reason is the one that matters.
-            raise BeyondReach(
-                reasons[-1] if reasons else "the Lean theory has no checker for evidence of the kind bellman"
-            )
-        proof = min(proofs, key=self._added)
-        if (added := self._added(proof)) > SLIGHT and self.cost + added > budget:
-            raise BeyondReach("it would take Lean's kernel too much time and memory")
-        self.cost += added
-        self.lemmas.setdefault(proof.lemma.name, proof.lemma)
-        self.theorems.append(Theorem(target.name, target.meaning, target.statement, proof.term))
+def _runs(checked: Checked, document: Json) -> tuple[list[Run], list[tuple[Fact, str]]]:
+    """The ways to a bound, quickest first; and the evidence that Lean does not cover, with the reason."""
+    problem, runs, gaps = checked.problem, [], []
+    for k, (e, fact) in enumerate(zip(document["evidence"], checked.facts, strict=True)):
+        if e["kind"] == "closure":  # it gives no bound, and Lean decides closure by itself
+            continue
+        if reason := reach.uncovered(problem, document["problem"], e):
+            gaps.append((fact, reason))
+            continue
+        alone = _by_itself(checked, k, e)
+        run = Run(alone, fact, reach.steps(problem, document["problem"], alone) if alone else math.inf)
+        # Where the compiler is trusted anyway, it may as well derive an MDP's options.
+        runs.append(Run(None, fact, math.inf) if run.native and problem.mdp else run)
+    return sorted(runs, key=lambda run: run.steps), gaps
 
 
 def _comment(text: str) -> str:
@@ -107,41 +144,69 @@ def _comment(text: str) -> str:
     return "\n".join(textwrap.wrap(visible(text), 116, initial_indent="-- ", subsequent_indent="--     "))
 
 
-def render(checked: Checked) -> str:
-    problem, plan, left_out = checked.problem, Plan(), []
-    if problem.sizes or problem.space.generic:
-        what = "free sizes" if problem.sizes else '"for almost every θ" (space.generic)'
-        instead = ", or give each size a value" * bool(problem.sizes)
-        raise InputError(
-            f"cannot export this claim to Lean: its theory lacks {what}. Export to latex or html{instead}."
-        )
-    try:
-        space, (file, data, rule) = lean_terms.space(problem), lean_terms.rule(problem)
-        ways = Ways(checked)
-        if checked.verdict != "undecided":
-            plan.prove(_claim(ways, checked), CLAIM)
-        for target in _bounds(ways, checked):
-            try:
-                plan.prove(target, FILE)
-            except BeyondReach as reason:
-                left_out.append((target, str(reason)))
-        if not plan.theorems:
-            raise BeyondReach(f"it is undecided, and {left_out[0][1] if left_out else 'the certificate has no bound'}")
-    except BeyondReach as reason:
-        raise InputError(f"cannot export this claim to Lean: {reason}. {_INSTEAD}") from None
+def _string(document: Json) -> str:
+    """Printable ASCII, in which Lean's escapes are those of JSON."""
+    return json.dumps(json.dumps(document, separators=(",", ":")))
+
+
+class Lemma(NamedTuple):
+    name: str
+    problem: str
+    bounds: str
+    proof: str
+    native: bool
+
+
+def render(checked: Checked, document: Json) -> str:
+    """`document` is the certificate in format 2."""
+    problem, value = checked.problem, document["problem"]
+    (runs, gaps), whole = _runs(checked, document), Run(None, Fact(), math.inf)
+    chosen, left_out = [], []
+    for target in _targets(checked, document):
+        if run := next((run for run in runs if target.given(run.fact)), None):
+            chosen.append((target, run if run.evidence else whole))
+            chosen[-1][1].bounds[target.bound] = None
+        else:
+            left_out.append((target, next(reason for fact, reason in gaps if target.given(fact))))
+
+    parts = [run for run in runs if run.bounds]
+    in_blocks = bool(problem.sizes) or problem.d > blocks.MOST_OUTCOMES
+    stretches, value = blocks.cut(value, problem.d) if in_blocks else ([], value)
+    seen = value["rule"].get("seen")
+    definitions = [*problems.tree(seen, problem.space.width)] if isinstance(seen, dict) else []
+    subject = "listed" if parts and whole.bounds and problem.mdp else "problem"
+    if whole.bounds or not (parts and problem.mdp):
+        definitions.append(problems.definition("problem", problem, value, stretches))
+    if parts and problem.mdp:
+        space = value["space"] | {"where": problems.written(problem.space.where)}
+        definitions.append(problems.definition(subject, problem, value | {"mdp": None, "space": space}))
+
+    modules, lemmas = ["Checker.Export"], {}
+    for k, run in enumerate(parts, 1):
+        module, sound = piece(subject, value, problem.d, run.evidence)
+        modules.append(f"Checker.{module}")
+        tactic = "native_decide" if run.native else "decide +kernel"
+        proof = wrapped(f"yielded ({sound})", 4) + f"\n    (by {tactic})"
+        lemmas[id(run)] = Lemma(f"evidence_{k}", subject, listed(run.bounds), proof, run.native)
+    if whole.bounds:
+        modules.append("Checker.ExportWhole")
+        proof = f"confirmed {_string(document)}\n    (by native_decide)"
+        lemmas[id(whole)] = Lemma("certificate", "problem", listed(whole.bounds), proof, True)
+
+    theorems = [(target, lemmas[id(run)]) for target, run in chosen]
+    free = [name for name, body in value["parameters"] if isinstance(body, list)]
     return fill(
         "lean/lean.j2",
         {"comment": _comment},
         checked=checked,
-        problem=problem,
         facts=statement.facts(problem),
-        assumptions=statement.taken_as_given(problem),
-        outcomes=Names(problem.outcomes),
-        theory=lean_theory.joined([file, *(lemma.file for lemma in plan.lemmas.values())]),
-        data=data,
-        group=lean_terms.group(problem),
-        space=space,
-        rule=rule,
-        plan=plan,
+        assumptions=statement.taken_as_given(problem) if parts else assumptions(problem),
+        coordinates=[*([s.name for s in stretches] or Names(problem.outcomes)), *free],
+        theory=theory.joined(modules),
+        definitions=definitions,
+        lemmas=lemmas.values(),
+        theorems=theorems,
+        native=[target.name for target, lemma in theorems if lemma.native],
+        from_list=[target.name for target, lemma in theorems if lemma.problem == "listed"],
         left_out=left_out,
     )

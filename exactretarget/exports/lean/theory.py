@@ -1,4 +1,4 @@
-"""The Lean theory that the package ships. A wheel holds proofs/lean as exports/theory."""
+"""The Lake package that we ship. A wheel holds proofs/lean as exports/theory."""
 
 import re
 from collections.abc import Iterable
@@ -7,29 +7,32 @@ from pathlib import Path
 _EXPORTS = Path(__file__).resolve().parents[1]
 FOLDER = _EXPORTS / "theory" if (_EXPORTS / "theory").is_dir() else _EXPORTS.parents[1] / "proofs" / "lean"
 
-# What an export may hold. Each file imports only earlier ones. Spec and the checker import none of them.
-FILES = ("Basic", "Problem", "Rules", "Copies", "Farkas", "Family", "Finite")
-_IMPORT = re.compile(r"^import (\w+)\n+", re.MULTILINE)
+_IMPORT = re.compile(r"^import ([\w.]+)\n+", re.MULTILINE)
 
 
-def source(file: str) -> str:
-    return (FOLDER / f"{file}.lean").read_text("utf-8")
+def source(module: str) -> str:
+    return (FOLDER / f"{module.replace('.', '/')}.lean").read_text("utf-8")
 
 
-def joined(files: Iterable[str]) -> str:
-    """These files and all that they import, as one text that imports nothing."""
-    needed = set(files)
-    for file in reversed(FILES):
-        if file in needed:
-            needed.update(_IMPORT.findall(source(file)))
-    return "\n".join(_IMPORT.sub("", source(file)) for file in FILES if file in needed)
+def needed(modules: Iterable[str]) -> list[str]:
+    """These and all that they import, each after its imports."""
+    found: dict[str, None] = {}
+
+    def visit(module: str) -> None:
+        if module not in found:
+            for imported in () if module.startswith("Std.") else _IMPORT.findall(source(module)):
+                visit(imported)
+            found[module] = None
+
+    for module in modules:
+        visit(module)
+    return list(found)
 
 
-def holds(file: str, theorem: str) -> bool:
-    """Whether the file declares this theorem of `Setting`. Only Lean can say whether the proof is right."""
-    try:
-        text = source(file)
-    except OSError:
-        return False
-    declared = re.search(rf"^theorem (Setting\.)?{re.escape(theorem)}\s", text, re.MULTILINE)
-    return bool(declared) and not re.search(r"\b(sorry|axiom|native_decide)\b", text)
+def joined(modules: Iterable[str]) -> str:
+    """As one text, which imports only what comes with Lean. A section keeps each module's `open`s to itself."""
+    every = needed(modules)
+    imports = [f"import {module}\n" for module in every if module.startswith("Std.")]
+    ours = [module for module in every if not module.startswith("Std.")]
+    bodies = [f"section -- {module}\n{_IMPORT.sub('', source(module))}end\n" for module in ours]
+    return "\n".join([*imports, "set_option autoImplicit false\n", *bodies])

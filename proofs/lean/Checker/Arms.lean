@@ -43,25 +43,25 @@ theorem chance_le {b : Bandit f} {X Y : Choice d → Bool} {C : List (Choice d)}
       (OrderedRing.mul_le_mul_of_nonneg_left (mean_le σ (fun i => ?_) fun i => ih (i :: pulled)) low)
     rw [Bool.eq_iff_iff]; simp [one]
 
-/-- Greedily, with A's arms first. The result is checked. -/
-def matching (C : List (Choice d)) (ψ : Perm d) : Option (Perm C.length) :=
+/-- Greedily, with X's arms first. The result is checked. -/
+def matching (C : List (Choice d)) (ψ : Perm d) (X Y : Choice d → Bool) : Option (Perm C.length) :=
   let arms := List.finRange C.length
-  let (first, others) := arms.partition fun i => C[i].inA
+  let (first, others) := arms.partition fun i => X C[i]
   let moves := (first ++ others).foldl (init := []) fun moves i =>
-    let fits (j) := moves.all (·.2 != j) && (!C[i].inA || C[j].inB) && written ψ C[i] = written .one C[j]
+    let fits (j) := moves.all (·.2 != j) && (!X C[i] || Y C[j]) && written ψ C[i] = written .one C[j]
     (i, (arms.find? fits).getD i) :: moves
   let table (moves : List (Fin C.length × Fin C.length)) := Vector.ofFn fun i => (moves.lookup i).getD i
   let (to, back) := (table moves, table (moves.map Prod.swap))
   if h : ∀ i, back.get (to.get i) = i ∧ to.get (back.get i) = i then some ⟨to.get, back.get, h⟩ else none
 
-/-- Whether A's chance at ψ·θ is at most B's at θ. -/
-def rises (P : Problem d f) (b : Bandit f) (ψ : Perm d) : Bool :=
+/-- Whether X's chance at ψ·θ is at most Y's at θ. -/
+def rises (P : Problem d f) (b : Bandit f) (ψ : Perm d) (X : Choice d → Bool := (·.inA)) (Y : Choice d → Bool := (·.inB)) : Bool :=
   b.epsilon.elim (fun ε => 0 ≤ ε && ε ≤ 1) (fun k => !(signsFrom 0 (P.ranges k)).negative && !(signsFrom 1 (P.ranges k)).positive) &&
-  (matching P.options ψ).any fun σ => ∀ i : Fin P.options.length,
-    written ψ P.options[i] = written .one P.options[σ.to i] ∧ (P.options[i].inA → P.options[σ.to i].inB)
+  (matching P.options ψ X Y).any fun σ => ∀ i : Fin P.options.length,
+    written ψ P.options[i] = written .one P.options[σ.to i] ∧ (X P.options[i] → Y P.options[σ.to i])
 
-theorem rises_le {P : Problem d f} {b ψ} (h : rises P b ψ) {v : Point K f} (ranges : ∀ k, (P.ranges k).Holds fun _ => v k) (p) :
-    b.chance (·.inA) P.options (ψ.move p) v b.trials [] ≤ b.chance (·.inB) P.options p v b.trials [] := by
+theorem rises_le {P : Problem d f} {b ψ X Y} (h : rises P b ψ X Y) {v : Point K f} (ranges : ∀ k, (P.ranges k).Holds fun _ => v k) (p) :
+    b.chance X P.options (ψ.move p) v b.trials [] ≤ b.chance Y P.options p v b.trials [] := by
   obtain ⟨range, h⟩ := Bool.and_eq_true_iff.1 h
   obtain ⟨σ, -, h⟩ := (Option.any_eq_true ..).1 h
   have matched := of_decide_eq_true h

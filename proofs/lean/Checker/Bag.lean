@@ -24,8 +24,8 @@ theorem Buckets.get_add (t : Buckets α) (j k x) : (t.add k x).get j = if j = k 
   all_goals simp_all [get, cond_eq_ite]
   all_goals omega
 
-/-- One more number in a hash. It stays below 2³¹, so compiled code needs no big integer. -/
-def stir (h n : Nat) : Nat := let x := (h * 48271 + n % 2147483647 + 12345) % 2147483647; (x * x + h) % 2147483647
+/-- One more number in a hash. It stays below 2³¹, so compiled code seldom needs a big integer. -/
+def stir (h n : Nat) : Nat := let x := (((h.mul 48271).add n).add 12345).mod 2147483647; ((x.mul x).add h).mod 2147483647
 
 structure Bag (α : Type) [Hashable α] where
   toList : List α

@@ -54,6 +54,16 @@ theorem value_chances (b : Bandit f) (X : Choice d → Bool) {C : List (Choice d
     have pull (i) := ih (i :: pulled) (i :: (List.finRange C.length).filter (· ∈ listed)) (by simp [same])
     rw [value_plus, value_times, value_times, value_average _ pull, pull, value_minus, rate, value, embed_one]
 
+/-- A value for each arm, unpulled and pulled. -/
+def Twice (α : Type) (n : Nat) := Vector (α × α) n
+
+def Twice.of (g : Fin n × Bool → α) : Twice α n := Vector.ofFn fun i => (g (i, false), g (i, true))
+
+def Twice.get (t : Twice α n) (i : Fin n × Bool) : α := if i.2 then (Vector.get t i.1).2 else (Vector.get t i.1).1
+
+theorem Twice.get_of (g : Fin n × Bool → α) (i) : (Twice.of g).get i = g i := by
+  obtain ⟨i, _ | _⟩ := i <;> simp [Twice.of, Twice.get, Vector.get] <;> rfl
+
 /-- Those that pass the test. -/
 def passing (g : α → Fork w L Bool) : List α → Fork w L (List α)
   | [] => pure []
@@ -76,7 +86,8 @@ def chanceFork (x : Fin (d + f) → Form w L) (b : Bandit f) (C : List (Choice d
   let all := arms.flatMap fun i => [(i, false), (i, true)]
   if C.length ≤ 12 ∧ 2 ^ C.length * b.trials ≤ 100000 then do
     let below ← passing (fun (i, j) => test .above ((estimate j).minus (estimate i))) (all.flatMap fun i => all.map (i, ·))
-    let best := Table.of (fun pulled => arms.filter fun i => ∀ j, ((i, decide (i ∈ pulled)), (j, decide (j ∈ pulled))) ∉ below) arms
+    let beaten := Twice.of fun i => Twice.of fun j => decide ((i, j) ∈ below)
+    let best := Table.of (fun pulled => arms.filter fun i => ∀ j, !(beaten.get (i, i ∈ pulled)).get (j, j ∈ pulled)) arms
     return fun X => (chances b (X C[·]) best (b.epsilon.elim .number (x <| ·.natAdd d)) b.trials).get [] arms
   else stuck
 
@@ -94,7 +105,7 @@ theorem chanceFork_gives {x : Fin (d + f) → Form w L} {p v} (reads : Reads θ 
     List.mem_flatMap.2 ⟨i.1, List.mem_finRange _, by obtain ⟨_, _ | _⟩ := i <;> simp⟩
   rw [Table.get_of]
   refine List.filter_congr fun i _ => decide_eq_decide.2 (forall_congr' fun j => ?_)
-  rw [passing_gives asked fun _ _ => test_gives, and_iff_right (List.mem_flatMap.2 ⟨_, listed _, List.mem_map_of_mem (listed _)⟩)]
+  rw [Twice.get_of, Twice.get_of, Bool.not_eq_true', decide_eq_false_iff_not, passing_gives asked fun _ _ => test_gives, and_iff_right (List.mem_flatMap.2 ⟨_, listed _, List.mem_map_of_mem (listed _)⟩)]
   simp only [above_iff, value_minus, Lean.Grind.OrderedAdd.sub_pos_iff, Std.not_lt, apply_ite (value θ), utility, value,
     List.mem_filter, List.mem_finRange, true_and, decide_eq_true_eq, same]
 

@@ -1,4 +1,3 @@
-import Std.Data.HashSet
 import Checker.Bag
 import Checker.Group
 
@@ -114,8 +113,9 @@ end
 /-- A rational point. -/
 abbrev Spot (d : Nat) := Vector Rat d
 
-instance : Hashable (Spot d) :=
-  ⟨fun p => .ofNat (p.toList.foldl (fun h q => stir h (q.num.natAbs + q.num.toNat * 7919 + q.den * 104729)) 7)⟩
+def digest (values : List Rat) : Nat := values.foldl (fun h q => stir h ((q.num.natAbs.add (q.num.toNat.mul 7919)).add (q.den.mul 104729))) 7
+
+instance : Hashable (Spot d) := ⟨fun p => .ofNat (digest p.toList)⟩
 
 instance : DecidableEq (Spot d) := fun p q => decidable_of_iff (p.toList = q.toList) Vector.toList_inj
 
@@ -180,7 +180,7 @@ def budget : Nat := 4000000
 
 def orbitOf (gens : Option (List (Perm d))) (p : Spot d) : Option (Bag (Spot d)) :=
   let gs := generators gens
-  explore (fun q => gs.map (moved · q)) (budget / (d + 1)) [p] ∅
+  explore (fun q => gs.map (moved · q)) (budget / d * gs.length + 1) [p] ∅
 
 theorem mem_orbitOf {gens : Option (List (Perm d))} {p all} (h : orbitOf gens p = some all) (q : Spot d) :
     q ∈ all ↔ ∃ φ, InGroup gens φ ∧ q = moved φ p := by

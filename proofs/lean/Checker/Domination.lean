@@ -1,4 +1,5 @@
 import Checker.Averages
+import Checker.Copies
 
 /-! # `domination`: each ψ = φᵢ⁻¹φⱼ makes B win wherever A did -/
 
@@ -82,7 +83,12 @@ def spelledOut (P : Problem d f) (n : Nat) (pairs : List (Fin d × Fin d)) : Opt
       else none
   else none
 
-def Domination.ofFamily (P : Problem d f) (mixtures : Mixtures d) (family : List (Element P)) : Result (List Bound) := do
+def Domination.byCopies (P : Problem d f) (family : List (Element P)) : Bool :=
+  let exchanges := Copied.exchanges (.of (setOf P .A)) (.of (setOf P .B))
+  (Copied.still P family).isSome && family.all (exchanges ·.1) && family.Pairwise fun φ χ => exchanges (χ.1.inv.comp φ.1)
+
+def Domination.ofFamily (P : Problem d f) (mixtures : Mixtures d) (family : List (Element P)) : Result (List Bound) :=
+  if byCopies P family then .ok (familyBounds P family) else do
   covered ((family.length + 1) ^ 2 * P.options.length * (d + P.options.length) ≤ 50000000) "the family is too large to spell out"
   covered (family.all (turns P mixtures ·.1) && family.Pairwise fun φ χ => turns P mixtures (χ.1.inv.comp φ.1))
     "the permutations are not shown to dominate"
@@ -106,7 +112,16 @@ def Domination.check (P : Problem d f) (e : Domination P) : Result (List Bound) 
 
 theorem Domination.ofFamily_sound (mixtures family) : Sound P (ofFamily P mixtures family) := by
   intro bounds h
-  simp only [ofFamily, bind_ok, covered_ok, Bool.and_eq_true, List.all_eq_true, decide_eq_true_eq] at h
+  unfold ofFamily at h
+  split at h
+  · rename_i copies
+    simp only [byCopies, Bool.and_eq_true, Option.isSome_iff_exists, List.all_eq_true, decide_eq_true_eq] at copies
+    obtain ⟨⟨⟨s, found⟩, each⟩, pairs⟩ := copies
+    obtain ⟨plain, enough, tame⟩ := Copied.still_sound found
+    cases h
+    exact familyBounds_of_turns (fun φ m => (Copied.flips enough (tame φ m) (each φ m)).turns plain)
+      (pairs.imp_of_mem fun a b h => (Copied.flips enough ((tame _ b).inv.comp (tame _ a)) h).turns plain)
+  simp only [bind_ok, covered_ok, Bool.and_eq_true, List.all_eq_true, decide_eq_true_eq] at h
   obtain ⟨_, -, _, ⟨each, pairs⟩, ⟨⟩⟩ := h
   exact familyBounds_of_turns (fun φ m => turns_sound φ.2 (each φ m)) (pairs.imp fun {φ χ} h => turns_sound (χ.2.inv.comp φ.2) h)
 

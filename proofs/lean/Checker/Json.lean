@@ -1,3 +1,4 @@
+import Std.Data.HashSet
 import Checker.Evidence
 
 /-!

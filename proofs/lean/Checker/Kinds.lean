@@ -1,6 +1,6 @@
 import Checker.BestCase
 import Checker.Counterexample
-import Checker.Cover
+import Checker.Counts
 import Checker.Fractional
 import Checker.Kept
 import Checker.Orbit
@@ -20,8 +20,11 @@ def Evidence.name : Evidence P → String
   | .counterexample _ => "counterexample" | .bestCase => "best-case" | .fractional _ => "fractional"
   | .rotation _ => "rotation" | .closure _ => "closure" | .other name => name
 
+/-- Shapes are read only where A has some weight. With none, a score by rank gives it nothing. -/
+def weightless (P : Problem d f) : Bool := !P.options.isEmpty && P.options.all fun o => !o.inA || o.weight = 0
+
 def Evidence.check : Evidence P → Result (List Bound)
-  | .domination e => Domination.check P e
+  | .domination e => if e.n.isNone && weightless P then BestCase.check P else Domination.check P e
   | .family e => Family.check P e
   | .fractional swaps => Fractional.check P swaps
   | .orbit e => Orbit.check P e
@@ -29,7 +32,7 @@ def Evidence.check : Evidence P → Result (List Bound)
   | .bestCase => BestCase.check P
   | .rotation e => Rotation.check P e
   | .cover e => match e.pieces with
-    | .orbits _ => Cover.onOrbits P e
+    | .orbits _ => Counts.check P e
     | .regions tree labels proof => Regions.check P e tree labels proof
   | .closure proofs => Kept.check P proofs
   | .other _ => leave "this kind of evidence is not covered"
@@ -37,7 +40,7 @@ def Evidence.check : Evidence P → Result (List Bound)
 theorem Evidence.sound (e : Evidence P) : Sound P e.check := by
   unfold Evidence.check
   split
-  · exact Domination.sound P _
+  · split; exact BestCase.sound P; exact Domination.sound P _
   · exact Family.sound P _
   · exact Fractional.sound P _
   · exact Orbit.sound P _
@@ -45,7 +48,7 @@ theorem Evidence.sound (e : Evidence P) : Sound P e.check := by
   · exact BestCase.sound P
   · exact Rotation.sound P _
   · split
-    · exact Cover.onOrbits_sound P _
+    · exact Counts.sound P _
     · exact Regions.sound P _ _ _ _
   · exact Kept.sound P _
   · exact fun _ h => nomatch h

@@ -1,5 +1,6 @@
+import Checker.Arms
 import Checker.Guard
-import Checker.Scenes
+import Checker.Sparse
 
 /-! # Like outcomes: a permutation that keeps the labels changes neither Θ nor the winner -/
 
@@ -82,26 +83,42 @@ theorem eval_permuted {E F : Scene K w} (sets : ∀ s, (E.sets s).Perm (F.sets s
   case least x => simp only [x h, least_map, top]
   all_goals rename_i x y; rw [x h.1, y h.2]
 
+def sparseSets (P : Problem d f) : List (Sparse d) := [SetName.A, .B, .C].map (Sparse.of <| setOf P ·)
+
 /-- It maps each set of options onto itself, and moves no outcome that the score names. -/
-def keepsScore (P : Problem d f) (σ : Perm d) : Bool :=
+def keepsScore (P : Problem d f) (sets : List (Sparse d)) (σ : Perm d) : Bool :=
   match P.rule with
-  | .score a b => namesOnly (fun i => (widen f σ).back i = i) (.add a b) && [SetName.A, .B, .C].all fun s => lies σ .one (setOf P s) (setOf P s)
+  | .score a b => namesOnly (fun i => (widen f σ).back i = i) (.add a b) && sets.all fun s => Sparse.lies σ s s
   | _ => false
 
-theorem keepsScore_who (h : keepsScore P σ) (v : Point K f) (p) : who P v (σ.move p) = who P v p := by
+theorem keepsScore_who (h : keepsScore P (sparseSets P) σ) (v : Point K f) (p) : who P v (σ.move p) = who P v p := by
   unfold keepsScore at h
   split at h
   case h_2 => cases h
   rename_i rule
-  simp only [namesOnly, Bool.and_eq_true, List.all_cons, List.all_nil, Bool.and_true] at h
+  simp only [namesOnly, sparseSets, List.map, Bool.and_eq_true, List.all_cons, List.all_nil, Bool.and_true] at h
   have sets (s) : ((scene P.options P.options v (σ.move p)).sets s).Perm ((scene P.options P.options v p).sets s) := by
-    obtain ⟨rest, e⟩ := lies_inside (show lies σ .one (setOf P s) (setOf P s) by cases s; exact h.2.2.2; exact h.2.1; exact h.2.2.1; exact h.2.2.2) p
-    obtain rfl : rest = [] := List.length_eq_zero_iff.1 (by simpa using e.length_eq)
-    rwa [List.append_nil] at e
+    cases s; exact Sparse.keeps h.2.2.2 K p; exact Sparse.keeps h.2.1 K p; exact Sparse.keeps h.2.2.1 K p; exact Sparse.keeps h.2.2.2 K p
   have same (side) {x} := eval_permuted (x := x) (E := (scene P.options P.options v (σ.move p)).withX side)
     (F := (scene P.options P.options v p).withX side) (test := fun i => (widen f σ).back i = i) (fun _ => sets _)
     fun i h => by simp only [scene, Scene.withX, extend_move]; exact congrArg _ (of_decide_eq_true h)
   rw [who_score rule, who_score rule, verdict, verdict, same _ h.1.1, same _ h.1.2]
+
+def keepsBandit (P : Problem d f) (σ : Perm d) : Bool :=
+  match P.rule with
+  | .bandit b => [σ, σ.inv].all fun ψ => Arms.rises P b ψ (·.inA) (·.inA) && Arms.rises P b ψ (·.inB) (·.inB)
+  | _ => false
+
+theorem keepsBandit_who (h : keepsBandit P σ) {v : Point K f} (ranges : ∀ k, (P.ranges k).Holds fun _ => v k) (p) :
+    who P v (σ.move p) = who P v p := by
+  unfold keepsBandit at h
+  split at h
+  case h_2 => cases h
+  rename_i b rule
+  simp only [List.all_cons, List.all_nil, Bool.and_true, Bool.and_eq_true] at h
+  have same {X} (forth : Arms.rises P b σ X X) (back : Arms.rises P b σ.inv X X) :=
+    Std.le_antisymm (Arms.rises_le forth ranges p) (by simpa only [inv_move] using Arms.rises_le back ranges (σ.move p))
+  simp only [who, rule, same h.1.1 h.2.1, same h.1.2 h.2.2]
 
 /-- The tree is the rule. -/
 def Faithful (P : Problem d f) (tree : Tree (d + f)) : Prop :=
@@ -114,14 +131,14 @@ theorem treeAt_gives {tree} (faithful : Faithful P tree) {laws : _ → ExpLaws K
     (h : (treeAt P tree σ).Gives (place laws p v) result) : who P v (σ.move p) = result :=
   (faithful K laws v _).symm.trans (follow_gives h)
 
-def symmetric (P : Problem d f) (tree : Option (Tree (d + f))) (σ : Perm d) : Bool :=
+def symmetric (P : Problem d f) (sets : List (Sparse d)) (tree : Option (Tree (d + f))) (σ : Perm d) : Bool :=
   (P.generators.isNone && keepsSpace P σ || (P.space.candidates matches .reals | .grid _) && keepsWhere P σ) &&
-  (keepsScore P σ || tree.any fun tree =>
+  (keepsScore P sets σ || keepsBandit P σ || tree.any fun tree =>
     let there := treeAt P tree σ
     let same := do return decide ((← treeAt P tree .one) = (← there))
     throughout same [] || throughout same [] true)
 
-theorem symmetric_sound {tree : Option _} (faithful : ∀ t ∈ tree, Faithful P t) (h : symmetric P tree σ) : Symmetry P σ := by
+theorem symmetric_sound {tree : Option _} (faithful : ∀ t ∈ tree, Faithful P t) (h : symmetric P (sparseSets P) tree σ) : Symmetry P σ := by
   intro K _ _ laws v p allowed
   simp only [symmetric, Bool.and_eq_true, Bool.or_eq_true, Option.any_eq_true] at h
   constructor
@@ -133,8 +150,9 @@ theorem symmetric_sound {tree : Option _} (faithful : ∀ t ∈ tree, Faithful P
     · exact ⟨_, rfl⟩
     · obtain ⟨x, m, e⟩ := listed
       exact ⟨σ.move x, fun _ => m _, single_injective e ▸ rfl⟩
-  obtain h | ⟨tree, m, h⟩ := h.2
+  obtain (h | h) | ⟨tree, m, h⟩ := h.2
   · exact keepsScore_who h v p
+  · exact keepsBandit_who h allowed.1 p
   have gives := h.elim (throughout_gives (θ := place laws p v) · nofun) (throughout_gives · nofun)
   simp only [gives_bind, gives_pure, decide_eq_true_eq] at gives
   obtain ⟨_, a, _, b, rfl⟩ := gives
@@ -146,7 +164,8 @@ def Alike (P : Problem d f) (label : Fin d → Fin d) : Prop := ∀ σ : Perm d,
 def labelsOf (labels : Option (List (Fin d))) : Vector (Fin d) d := .ofFn fun i => (labels.bind (·[i.val]?)).getD i
 
 def alikeAll (P : Problem d f) (tree : Option (Tree (d + f))) (label : Fin d → Fin d) : Bool :=
-  (List.finRange d).all fun i => label i = i || symmetric P tree (swap i (label i))
+  let sets := sparseSets P
+  (List.finRange d).all fun i => label i = i || symmetric P sets tree (swap i (label i))
 
 theorem alikeAll_sound {tree : Option _} {label} (faithful : ∀ t ∈ tree, Faithful P t) (h : alikeAll P tree label) : Alike P label :=
   fun _ => generated_by_labels .one (fun _ _ => .comp) fun i => by

@@ -84,20 +84,12 @@ theorem Orbit.tallied_sound {P : Problem d f} {e : Orbit P} {result} (h : e.tall
   obtain ⟨η, listed⟩ := List.exists_mem_of_length_pos (size ▸ positive)
   obtain ⟨inΘ, φ, inG, rfl⟩ := ((members η).1 listed).1
   obtain ⟨a, b, ha, hb, enough⟩ := tends _ (setting_mem ranges unseen) _ inΘ
-  have same (η) : (setting P unseen (Spot.point e.values).embed).Orbit (φ.act (atom e.point)) η ↔
-      (setting P unseen ((Spot.point e.values).embed : Point K f)).Orbit (atom e.point) η :=
-    and_congr_right fun _ => ⟨fun ⟨g, m, e⟩ => ⟨g.comp φ, InGroup.comp m inG, e⟩,
-      fun ⟨g, m, e⟩ => ⟨g.comp φ.inv, InGroup.comp m (InGroup.inv inG), by rwa [Perm.comp_act, Perm.inv_act]⟩⟩
-  simp only [Setting.Count, same] at ha hb
+  rw [count_act rfl inG] at ha hb
   rw [count_unique ha (counts _), count_unique hb (counts _)] at enough
   exact Rat.not_le.2 ((Rat.div_lt_iff (Rat.natCast_pos.2 positive)).1 greater) enough
 
-/-- The number of points with these coordinates, in any order. -/
-def arrangements (values : List Rat) : Nat :=
-  (values.foldl (fun (size, seen) x => (size * (seen.length + 1) / (seen.count x + 1), x :: seen)) (1, ([] : List Rat))).1
-
 def Orbit.check (P : Problem d f) (e : Orbit P) : Result (List Bound) :=
-  match if e.packing.isNone && P.generators.isNone && d * d < arrangements e.point.toList then e.tallied P else none with
+  match if e.packing.isNone && P.generators.isNone && 120 < Tally.arrangements e.point.toList then e.tallied P else none with
   | some result => result
   | none => e.listed P
 

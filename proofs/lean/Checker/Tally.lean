@@ -32,8 +32,7 @@ def merged (k : Nat) : List (Deal d) → List (Deal d)
 
 def dealt (label : Fin d → Fin d) (k : Fin d) (deals : List (Deal d)) : List (Deal d) :=
   let more := deals.flatMap fun (q, ways) => (choices k q).map fun j => (tidied label k (moved (swap k j) q), ways)
-  merged (k + 1) ((quicksort (·.1 < ·.1) more.length (more.map fun a => ((a.1.toList.take (k + 1)).foldl
-    (fun h q => stir h (q.num.natAbs + q.num.toNat * 7919 + q.den * 104729)) 7, a))).map (·.2))
+  merged (k + 1) ((quicksort (·.1 < ·.1) more.length (more.map fun a => (digest (a.1.toList.take (k + 1)), a))).map (·.2))
 
 def deals (label : Fin d → Fin d) (p : Spot d) : (k : Nat) → k ≤ d → Option (List (Deal d))
   | 0, _ => some [(p, 1)]
@@ -178,11 +177,16 @@ end
 
 /-- For each outcome, the first one that it is shown to be like. -/
 def guess (P : Problem d f) (tree : Option (Tree (d + f))) : Vector (Fin d) d :=
+  let sets := sparseSets P
   let step (state : List (Fin d) × List (Fin d)) (i : Fin d) :=
-    match state.1.find? fun j => symmetric P tree (swap i j) with
+    match state.1.find? fun j => symmetric P sets tree (swap i j) with
     | some j => (state.1, j :: state.2)
     | none => (i :: state.1, i :: state.2)
   labelsOf (some ((List.finRange d).foldl step ([], [])).2.reverse)
+
+/-- The number of points with these coordinates, in any order. -/
+def arrangements (values : List Rat) : Nat :=
+  (values.foldl (fun (size, seen) x => (size * (seen.length + 1) / (seen.count x + 1), x :: seen)) (1, ([] : List Rat))).1
 
 def sideOf (winners : List (Nat × Option Winner)) (w : Winner) : Nat := (winners.map fun x => if x.2 = some w then x.1 else 0).sum
 
@@ -195,6 +199,14 @@ def classes (P : Problem d f) (test : Test d) (v : Point Rat f) (p : Spot d) : O
       let winners := found.map fun a => (a.2, if member P test v a.1 then (winnerAt P v a.1).map some else some none)
       if winners.all (·.2.isSome) then some (winners.map fun x => (x.1, x.2.join)) else none
   else none
+
+theorem _root_.ExactRetarget.Checker.count_act {K : Type} {S : Setting K d} {gens} (group : S.G = InGroup gens) {φ : Perm d} (inG : InGroup gens φ)
+    {θ w k} : S.Count (φ.act θ) w k ↔ S.Count θ w k := by
+  have same (η) : S.Orbit (φ.act θ) η ↔ S.Orbit θ η := by
+    rw [Setting.Orbit, Setting.Orbit, group]
+    exact and_congr_right fun _ => ⟨fun ⟨g, m, e⟩ => ⟨g.comp φ, m.comp inG, e⟩,
+      fun ⟨g, m, e⟩ => ⟨g.comp φ.inv, m.comp inG.inv, by rwa [Perm.comp_act, Perm.inv_act]⟩⟩
+  simp only [Setting.Count, same]
 
 variable {K : Type} [OrderedField K] [Exp K] {P : Problem d f} {v : Point Rat f}
 

@@ -115,6 +115,33 @@ theorem either_gives {s yes no} {a : α} (h : (either s F yes no).Gives θ a) :
 omit [Exp K] in
 theorem above_iff {x : K} : above.Hold x ↔ 0 < x := by simp [Hold, above]
 
+/-- 1 if F − G has one of the signs, and otherwise 0. Comparing two numbers costs Lean's kernel less than subtracting them. -/
+def indicator (s : Signs) : Form w L → Form w L → Fork w L (Form w L)
+  | .number p, .number q => pure (.number (bif (if p = q then s.zero else bif p.blt q then s.negative else s.positive) then 1 else 0))
+  | F, G => either s (F.minus G) (fun _ => pure (.number 1)) fun _ => pure (.number 0)
+
+open Classical in
+theorem indicator_value {s H} (h : (indicator s F G).Gives θ H) : H.value θ = if s.Hold (F.value θ - G.value θ) then 1 else 0 := by
+  unfold indicator at h
+  split at h
+  · rename_i p q
+    have : (if p = q then s.zero else bif p.blt q then s.negative else s.positive) = s.has (p - q) := by
+      rw [Bool.cond_eq_ite]; show (if p = q then _ else if p < q then _ else _) = _
+      clear h; grind [Signs.has]
+    cases h; rw [this, value, value, value, ← embed_sub]
+    cases e : s.has (p - q) <;> simp [e]
+  rw [← value_minus]
+  obtain ⟨k, rfl⟩ | ⟨k, rfl⟩ := either_gives h
+  · rw [if_pos k]; exact embed_one
+  · rw [if_neg k]; exact embed_zero
+
+def weighed (c : Rat) (F : Form w L) : Form w L := if c = 1 then F else F.scale c
+
+theorem value_weighed (c) : (weighed c F).value θ = embed c * F.value θ := by
+  unfold weighed; split
+  · subst c; rw [embed_one, Semiring.one_mul]
+  · exact value_scale c
+
 /-! ## The operations -/
 
 /-- Of two equal values it takes the earlier term, whichever comes first. -/
@@ -312,10 +339,9 @@ def unfold (x : Fin n → Form w L) (sets : SetName → List (Unknown w L)) (vs 
   | .log a => do let F ← unfold x sets vs a; if h : L then logOf h F else stuck
   | .max a b => do largest [← unfold x sets vs a, ← unfold x sets vs b]
   | .min a b => do smallest [← unfold x sets vs a, ← unfold x sets vs b]
-  | .compare s a b => do
-    either s ((← unfold x sets vs a).minus (← unfold x sets vs b)) (fun _ => pure (.number 1)) fun _ => pure (.number 0)
+  | .compare s a b => do indicator s (← unfold x sets vs a) (← unfold x sets vs b)
   | .ite t yes no => do either (ofNumber 0) (← unfold x sets vs t) (fun _ => unfold x sets vs no) fun _ => unfold x sets vs yes
-  | .sum s body => do return summed (← forEach (fun o => do return (← unfold x sets (o :: vs) body).scale o.weight) (sets s))
+  | .sum s body => do return summed (← forEach (fun o => do return weighed o.weight (← unfold x sets (o :: vs) body)) (sets s))
   | .greatest s body => do largest (← forEach (fun o => unfold x sets (o :: vs) body) (sets s))
   | .least s body => do smallest (← forEach (fun o => unfold x sets (o :: vs) body) (sets s))
 
@@ -333,12 +359,7 @@ theorem unfold_value {x : Fin n → Form w L} {sets} (score : Score n) : ∀ vs 
   case pow x y => obtain ⟨_, a, _, b, h⟩ := h; rw [powerOf_value h, x _ _ a, y _ _ b]
   case max x y => obtain ⟨_, a, _, b, h⟩ := h; rw [largest_value h, ← x _ _ a, ← y _ _ b]; rfl
   case min x y => obtain ⟨_, a, _, b, h⟩ := h; rw [smallest_value h, ← x _ _ a, ← y _ _ b]; rfl
-  case compare x y =>
-    obtain ⟨_, a, _, b, h⟩ := h
-    rw [← x _ _ a, ← y _ _ b, ← value_minus]
-    obtain ⟨k, rfl⟩ | ⟨k, rfl⟩ := either_gives h
-    · rw [if_pos k]; exact embed_one
-    · rw [if_neg k]; exact embed_zero
+  case compare x y => obtain ⟨_, a, _, b, h⟩ := h; rw [indicator_value h, x _ _ a, y _ _ b]
   case ite t yes no =>
     obtain ⟨_, a, h⟩ := h
     rw [← t _ _ a]
@@ -349,7 +370,7 @@ theorem unfold_value {x : Fin n → Form w L} {sets} (score : Score n) : ∀ vs 
     obtain ⟨Fs, a, rfl⟩ := h
     rw [value_summed, List.map_map, forEach_values a fun o F h => ?_]
     obtain ⟨_, b, rfl⟩ := gives_bind.1 h
-    rw [value_scale, body _ _ b]; rfl
+    rw [value_weighed, body _ _ b]; rfl
   case greatest body => obtain ⟨_, a, h⟩ := h; rw [largest_value h, forEach_values a fun o => body _, List.map_map]; rfl
   case least body => obtain ⟨_, a, h⟩ := h; rw [smallest_value h, forEach_values a fun o => body _, List.map_map]; rfl
 

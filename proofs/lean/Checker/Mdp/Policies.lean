@@ -1,3 +1,4 @@
+import Std.Data.HashSet
 import Checker.Mdp.Visits
 
 /-! # Every policy that begins with one action, by a search that makes choices only where the policy gets to -/

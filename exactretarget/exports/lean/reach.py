@@ -1,0 +1,116 @@
+"""What Lean's checker leaves unconfirmed, and what is too large for Lean's kernel to run."""
+
+import math
+from collections import Counter
+from fractions import Fraction
+
+from ...kernel.group import multinomial
+from ...kernel.limits import Refused
+from ...kernel.problem import Problem
+from .blocks import MOST_OUTCOMES
+from .literals import Json, spelled, whole
+
+_MOST_STEPS = 60_000  # for one theorem; Lean's kernel takes about a thousand a second
+_LISTED = 4_000_000  # coordinates, as `budget` in Closure.lean
+_EXP = 300  # steps
+
+
+def _order(problem: Problem) -> float:
+    try:
+        return math.factorial(min(problem.d, 20)) if problem.group.full else len(problem.group.elements())
+    except Refused:
+        return math.inf
+
+
+def _orbit(problem: Problem, point: Json) -> float:
+    size = min(multinomial(Counter(map(Fraction, spelled(point)[: problem.d])).values()), 10**18)
+    return size if problem.group.full else min(size, _order(problem))
+
+
+def _points(problem: Problem, space: Json, e: Json) -> float:
+    """How many this evidence has Lean go through."""
+    if e["kind"] == "orbit":
+        return _orbit(problem, e["point"])
+    if e["kind"] == "counterexample":
+        return (
+            2
+            if e["leaving"] is not None
+            else min(_order(problem), math.prod(_orbit(problem, p) for p in e["points"])) * len(e["points"])
+        )
+    if e["kind"] != "cover" or isinstance(e["pieces"], dict):
+        return 0
+    if space["kind"] == "grid":
+        return float(len(space["values"]) ** min(problem.d, 40))
+    return _order(problem) if space["kind"] == "distribution" else sum(_orbit(problem, p) for p in space["points"])
+
+
+def uncovered(problem: Problem, value: Json, e: Json) -> str | None:
+    rule, space = value["rule"], value["space"]
+    if problem.sizes or problem.d > MOST_OUTCOMES:
+        plain = rule["kind"] in ("score", "bandit") and space["kind"] in ("reals", "grid", "generic")
+        return None if plain and problem.group.full and not problem.mdp else "Lean cannot write out so many outcomes"
+    points, regions = _points(problem, space, e), e["kind"] == "cover" and isinstance(e["pieces"], dict)
+    if rule["kind"] == "bandit" and (points or regions or e.get("tree")):
+        arms = sum(o.span for o in problem.options)
+        if arms > 12 or 2**arms * whole(rule["trials"]) > 100_000:
+            return "the bandit has too many arms or trials for Lean's checker"
+    counted = e["kind"] in ("orbit", "cover") and not (e.get("packing") or e.get("families") or regions)
+    by_classes = counted and problem.group.full and rule["kind"] != "table" and space["kind"] != "distribution"
+    if not by_classes and (_order(problem) if regions else points) * problem.d > _LISTED:
+        return "Lean's checker would have to list too many points or permutations"
+    return None
+
+
+def _score(value: Json, sizes: dict[str, int]) -> int:
+    if not isinstance(value, list) or value[0] in ("outcome", "utility", "mark"):
+        return 0
+    if value[0] in ("sum", "greatest", "least"):
+        return sizes[value[1]] * (1 + _score(value[2], sizes))
+    slow = value[0] in ("exp", "log") or (value[0] == "**" and not str(value[2]).isdigit())
+    return (_EXP if slow else 1) + sum(_score(operand, sizes) for operand in value[1:])
+
+
+def _tree(tree: Json) -> int:
+    terms = [*tree["forms"], *(term for _, terms in tree["nodes"] for term in terms)]
+    return sum(2 + 2 * len(vector) for vector, _ in terms) + len(tree["questions"])
+
+
+def _winner(problem: Problem, value: Json) -> float:
+    """At one point."""
+    rule, n = value["rule"], sum(o.span for o in problem.options)
+    if rule["kind"] == "bandit":
+        return float(2 ** min(n, 30) * n * n * 5 * whole(rule["trials"]))
+    if rule["kind"] == "score":
+        sizes = {side: sum(o.span for o in problem.options if o.side in (side, "both")) for side in "AB"}
+        return n * problem.d / 3 + sum(_score(rule[side], sizes | {"X": sizes[side], "C": n}) for side in "AB") * 0.7
+    if isinstance(seen := rule.get("seen"), dict):
+        return _tree(seen) + _EXP * sum(kind in ("exp", "log") for kind, _ in seen["nodes"])
+    return len(rule.get("values") or seen or ())
+
+
+def most_steps(e: Json) -> int:
+    """Regions and supplied trees take Lean's kernel much more memory for each step."""
+    return _MOST_STEPS // 6 if isinstance(e.get("pieces"), dict) or e.get("tree") else _MOST_STEPS
+
+
+def steps(problem: Problem, value: Json, e: Json) -> float:
+    """Roughly how many Lean's kernel would take."""
+    d, n, winner = problem.d, sum(o.span for o in problem.options), _winner(problem, value)
+    if points := _points(problem, value["space"], e):
+        atoms = len(value["space"].get("weights", "1"))
+        copies = 2 if e.get("packing") else 1 + whole(e["n"]) / 2 if e.get("families") else 0
+        return points * (atoms * winner + 15 * d * (1 + copies))
+    if e["kind"] in ("domination", "fractional"):
+        members = d if e["kind"] == "fractional" else 1 if e["n"] == "inf" else whole(e["n"])
+        sides = sum(o.span for o in problem.options if o.side == "A")
+        by_copies = value["rule"]["kind"] == "score" and not e.get("mixtures")
+        each: float = n * (sides / 8 if by_copies else d)
+        return float(n * d + members * (members * each + d * d * (e["kind"] == "fractional")))
+    if e["kind"] == "best-case":
+        return 10 * n * d
+    body = e["pieces"] if e["kind"] == "cover" else e
+    tree = body["tree"] or value["rule"]["seen"]
+    lines = sum(len(proof["steps"]) for proof in body.get("proofs") or [body["proof"]])
+    images = _order(problem) if e["kind"] == "cover" else 2
+    agreeing = 2 * d * winner * len(tree["questions"]) if body["tree"] else 0
+    return agreeing + images * (50 * d + 25 * lines) + 3 * d * _tree(tree) + len(e.get("permutations", ())) ** 2 * d * d
