@@ -556,7 +556,8 @@ def Bound.HoldsAtSizes {d : (Nat → Int) → Nat} (all : ∀ w, Settings K (d w
 
 /-! ## What a certificate claims -/
 
-/-- The bound holds over every ordered field, whatever a function does where it was not run. -/
+/-- The bound holds over every ordered field, whatever a function does where it was not run. With blocks it is about every θ,
+even in a generic space, where the checker therefore confirms lower bounds only. -/
 def Problem.Satisfies (P : Problem d f) (bound : Bound) : Prop :=
   ∀ (K : Type) [OrderedField K] [Exp K], (P.rule.usesExp → ExpLaws K) → ∀ unseen,
     let holds (all : Settings K d) := if P.generic then bound.HoldsGenerically all else bound.Holds all

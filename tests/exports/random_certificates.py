@@ -38,7 +38,19 @@ def _written(rng):
     return {"outcomes": outcomes, "A": outcomes[:1], "B": outcomes[1:], "rule": rule}
 
 
-PROBLEMS = {"finite": _finite, "real": _real, "function": _function, "formula": _formula, "written": _written}
+def _generic(rng):
+    problem = rng.choice([_real, _function, _written])(rng)
+    return problem | {"space": problem.get("space", {}) | {"generic": True}}
+
+
+PROBLEMS = {
+    "finite": _finite,
+    "real": _real,
+    "function": _function,
+    "formula": _formula,
+    "written": _written,
+    "generic": _generic,
+}
 
 
 def certificates(kind, seeds):

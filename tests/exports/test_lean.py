@@ -13,6 +13,7 @@ from tests.exports.test_lean_checker import LARGE_BANDIT
 from tests.exports.test_symbolic_reports import GENERIC, SIZED
 from tests.exports.tools import AWKWARD, OWN, lean, own_part, with_lean
 from tests.kernel.mutants import restated
+from tests.stored.test_corpus import entries
 from tests.support import OPEN, PACMAN, ROOT, case, document, problem
 
 NAMES = [*AWKWARD, "/-", "x\rtheorem injected : False := sorry"]
@@ -36,6 +37,11 @@ def never(X, u):
 
 def export(given, **question):
     return er.export(er.certify(problem(given), **question).certificate, to="lean")
+
+
+def from_corpus(name):
+    (text,) = (entry["certificate"] for entry in entries() if entry["name"] == name)
+    return er.export(er.Certificate(text.encode()), to="lean")
 
 
 def code(text):
@@ -179,6 +185,9 @@ FURTHER = {
     "blocks": lambda: export(HOSTILE_BLOCKS),
     "free sizes": lambda: export(SIZED, n="k"),
     "generic": lambda: export(GENERIC),
+    "witnesses beside a list": lambda: from_corpus("valid/loops/optimal/loops+census/1"),
+    "function of a distribution": lambda: from_corpus("valid/python/python/census+packings/1"),
+    "leaving an unlisted MDP's space": lambda: from_corpus("valid/unlisted/optimal/not-closed/1"),
     "mixtures": lambda: er.export(by_mixtures().certificate, "lean"),
     **{
         name: lambda name=name: er.export(sample(name).certificate, "lean")
@@ -217,11 +226,36 @@ def test_a_stored_claim_needs_no_compiler(name):
     assert "claim" not in trusting(er.export(STORED[name], "lean"))
 
 
+@pytest.mark.parametrize(
+    "name",
+    [
+        "valid/huge/uniform/best-case/5",
+        "valid/finite/frac-optimal/census+packings/2",
+        "valid/simple/quantilizer/packings/1",
+    ],
+)
+def test_what_the_kernel_confirmed_in_119d865_needs_no_compiler(name):
+    assert not {"claim", "degree_lower", "tendency_lower"} & trusting(from_corpus(name))
+
+
+@pytest.mark.parametrize(
+    ("name", "reason"),
+    [
+        ("valid/huge/uniform/best-case/1", "does not cover best-case on blocks"),
+        ("valid/large/1000 copies/optimal/copies/1", "moves part of a block"),
+    ],
+)
+def test_states_nothing_that_the_checker_cannot_confirm(name, reason):
+    text = from_corpus(name)
+    assert reason in header(text) and "claim" not in stated(text)
+
+
 @with_lean
-@pytest.mark.parametrize("name", ["best-case", "census", "mdp-final-state", "not-closed", "tabulated", "traced"])
+@pytest.mark.parametrize("name", sorted(STORED))
 def test_lean_accepts_a_stored_certificate(name, built, tmp_path):
-    done = own_part(er.export(STORED[name], "lean"), built, tmp_path)
-    assert (done.returncode, done.stdout) == (0, "")
+    text = er.export(STORED[name], "lean")
+    done = own_part(text, built, tmp_path)
+    assert (done.returncode, done.stdout) == (0, "") and stated(text) and "left out" not in header(text)
 
 
 @with_lean
@@ -229,7 +263,8 @@ def test_lean_accepts_a_stored_certificate(name, built, tmp_path):
 def test_lean_accepts(name, built, tmp_path):
     text = FURTHER[name]()
     done = own_part(text, built, tmp_path)
-    assert (done.returncode, done.stdout) == (0, "") and "claim" in stated(text) and "left out" not in header(text)
+    assert (done.returncode, done.stdout) == (0, "") and stated(text) and "left out" not in header(text)
+    assert ("claim" in stated(text)) != ("is undecided" in header(text))
 
 
 @with_lean

@@ -11,10 +11,14 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+import exactretarget as er
 from exactretarget.api import verified
 from exactretarget.errors import InputError
 from exactretarget.exports.lean import build, theory
+from exactretarget.formats.certificates import is_about_a_prior
 from exactretarget.kernel.limits import Refused
+from tests.exports import random_certificates
+from tests.exports.test_symbolic_reports import GENERIC
 from tests.exports.tools import tool, with_lean
 from tests.kernel import documents as doc
 from tests.kernel.mutants import accepts, is_true, mutants, restated
@@ -22,9 +26,12 @@ from tests.kernel.seeds import SEEDS
 from tests.stored.test_corpus import entries
 from tests.support import ROOT
 
-STORED = sorted([*ROOT.glob("proofs/**/*.cert.json"), *ROOT.glob("tests/stored/format-1/*.cert.json")])
-WHOLE = 77  # of those, as docs/trust.md says
+STORED = sorted([*ROOT.glob("proofs/**/*.cert.json"), *ROOT.glob("tests/stored/format-*/*.cert.json")])
 STRIDE = 11  # of the mutants, every so many are tried
+ESCAPES = ["sorry", "axiom", "native_decide", "partial", "unsafe", "opaque", "implemented_by", "extern", "csimp"]
+ESCAPES += ["skipKernelTC"]
+# The valid entries of the corpus that Lean may leave unconfirmed, as docs/lean.md lists them.
+GAPS = re.compile(r"valid/(large/|huge/.*/best-case/|built/runs of one/quantilizer/best-case/|case/optimal/loops/1$)")
 PITS = ROOT / "proofs" / "C.9-pits.cert.json"
 
 LARGE_BANDIT = doc.certificate(
@@ -36,12 +43,24 @@ def answer(program, document):
     return verified.confirm(program, json.dumps(document).encode())
 
 
+def escapes(source):
+    """The words by which compiled code may differ from what is proved, or a proof be skipped."""
+    code = re.sub(r"""/-.*?-/|'\\?.'|"(?:[^"\\\n]|\\.)*"|--[^\n]*""", "", source, flags=re.DOTALL)
+    return re.findall(rf"\b({'|'.join(ESCAPES)})\b", code)
+
+
 def test_the_sources_have_no_way_round_the_proof():
-    escapes = r"\b(sorry|axiom|native_decide|partial|unsafe|opaque|implemented_by|extern|csimp|skipKernelTC)\b"
-    for name, data in build.sources().items():
-        code = re.sub(r'/-.*?-/|"(?:[^"\\\n]|\\.)*"|--[^\n]*', "", data.decode(), flags=re.DOTALL)
-        assert not re.findall(escapes, code), name
+    sources = build.sources()
+    assert {"Main.lean", "Spec.lean", "Checker/Mdp/Unlisted.lean"} <= sources.keys()
+    assert {name: found for name, data in sources.items() if (found := escapes(data.decode()))} == {}
     assert not re.search(r"^(theorem|example|import)\b", theory.source("Spec"), re.MULTILINE)
+
+
+@pytest.mark.parametrize("word", ESCAPES)
+def test_the_search_for_escapes_reads_code_and_nothing_else(word):
+    assert escapes(f"""/- a -/ def q := '"'\n@[{word} x] def s := "b" /- c -/""") == [word]
+    assert escapes(f"""def q := ('"', by {word}, "b")""") == [word]
+    assert escapes(f'/- {word}\n-/ def s := "\\" {word}" -- {word}') == []
 
 
 def test_without_lean_it_says_how_to_get_it(run, monkeypatch, tmp_path):
@@ -88,22 +107,57 @@ def test_the_command_gives_each_status(program, run, folder):
 
 
 @with_lean
-def test_no_stored_certificate_is_refused(program):
-    found = {path.name: verified.confirm(program, path.read_bytes()) for path in STORED}
-    assert {name: x.reason for name, x in found.items() if x.status == "refused"} == {}
-    assert not any("everything" in part for x in found.values() for part in x.unconfirmed)
-    assert sum(x.status == "confirmed" for x in found.values()) >= WHOLE
-    assert f"{WHOLE} of the {len(STORED)}" in (ROOT / "docs" / "trust.md").read_text("utf-8")
+def test_every_stored_certificate_is_confirmed(program):
+    """All but those of chances and POWER, which Spec.lean does not define."""
+    for path in STORED:
+        found = verified.confirm(program, data := path.read_bytes())
+        if is_about_a_prior(json.loads(data)):
+            assert found.status == "unconfirmed" and "chances and POWER" in found.unconfirmed[0]
+        else:
+            assert found.status == "confirmed", (path, found.reason, found.unconfirmed)
+    assert len(STORED) > 100
 
 
 @with_lean
 def test_the_corpus_is_never_judged_wrongly(program):
     seen = Counter()
-    for entry in [entry for entry in entries() if not entry["slow"]][::12]:
+    for entry in [entry for entry in entries() if not entry["slow"]][::3]:
         status = verified.confirm(program, entry["certificate"].encode()).status
         assert status != ("refused" if entry["expect"] == "valid" else "confirmed"), entry["name"]
+        assert status == "confirmed" or entry["expect"] != "valid" or GAPS.match(entry["name"]), entry["name"]
         seen[status] += 1
-    assert min(seen["confirmed"], seen["refused"]) > 10
+    assert min(seen["confirmed"], seen["refused"]) > 100
+
+
+@with_lean
+@pytest.mark.parametrize("kind", random_certificates.PROBLEMS)
+def test_lean_confirms_random_certificates(program, kind):
+    found = {seed: verified.confirm(program, data) for seed, data in random_certificates.certificates(kind, range(25))}
+    assert {seed: (x.reason, x.unconfirmed) for seed, x in found.items() if x.status != "confirmed"} == {}
+    assert sum(bool(x.confirmed) for x in found.values()) > 12
+
+
+@with_lean
+@pytest.mark.parametrize(
+    "blocks", [{}, {"outcomes": {"stay": 1, "go": "m"}, "parameters": {"m": "m >= 1"}}], ids=["listed", "free size"]
+)
+def test_a_tie_bounds_nothing_for_almost_every_parameter(program, blocks):
+    """A wins on the whole orbit of a constant θ, but the rule is retargetable once ties are left out."""
+    rule = {"formula": {"A": "max(A) >= max(B)", "B": "max(B) > max(A)"}}
+    keys = {"outcomes": ["stay", "go"], "A": ["stay"], "B": ["go"], "rule": rule} | blocks
+    document = json.loads(bytes(er.certify(er.Problem(**keys)).certificate))
+    assert "tendency <= 0" in answer(program, document).confirmed
+    document["problem"]["space"]["kind"] = "generic"
+    found = answer(program, document)
+    assert not accepts(document) and found.status != "confirmed" and not found.confirmed
+
+
+@with_lean
+def test_a_hyperplane_is_left_out_only_of_a_generic_space(program):
+    document = json.loads(bytes(er.certify(er.Problem(**GENERIC)).certificate))
+    assert answer(program, document).status == "confirmed"
+    document["problem"]["space"]["kind"] = "reals"
+    assert "the step generic needs a generic space" in answer(program, document).reason
 
 
 @with_lean
@@ -140,9 +194,7 @@ def test_lean_and_the_kernel_agree_on_mutants(program, name):
     """Lean may prove a true bound from evidence that the kernel refuses, since it needs no labels or policies."""
     seed = restated(SEEDS[name])
     first = answer(program, seed)
-    assert first.status != "refused", first.reason
-    if first.status != "confirmed":
-        return
+    assert first.status == "confirmed", (first.reason, first.unconfirmed)
     seen = Counter()
     for mutant in list(mutants(seed, 20))[::STRIDE]:
         for document in versions(mutant):
@@ -162,6 +214,7 @@ def stand_in(tmp_path, monkeypatch):
     for name in ("lakefile.toml", "lake-manifest.json", "Checker.lean"):
         shutil.copy(theory.FOLDER / name, package.parent)
     (package.parent / "Spec.lean").touch()
+    (package / "ExportWhole.lean").touch()
     (package.parent / "Main.lean").write_text("import Checker\ndef main : IO Unit := pure ()\n")
     monkeypatch.setattr(theory, "FOLDER", package.parent)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))

@@ -4,10 +4,10 @@ import math
 from collections import Counter
 from fractions import Fraction
 
-from ...kernel.group import multinomial
+from ...kernel.group import Point, multinomial
 from ...kernel.limits import Refused
 from ...kernel.problem import Problem
-from .blocks import MOST_OUTCOMES
+from .blocks import MOST_OUTCOMES, cut
 from .literals import Json, spelled, whole
 
 _MOST_STEPS = 60_000  # for one theorem; Lean's kernel takes about a thousand a second
@@ -27,6 +27,20 @@ def _orbit(problem: Problem, point: Json) -> float:
     return size if problem.group.full else min(size, _order(problem))
 
 
+def _in_orbits(problem: Problem, points: Json) -> float:
+    """How many points the orbits of these hold together."""
+    listed = [tuple(map(Fraction, spelled(p)))[: problem.d] for p in points]
+    if problem.group.full:
+        return sum(_orbit(problem, [*map(str, values)]) for values in {tuple(sorted(p)) for p in listed})
+    if sum(_orbit(problem, p) for p in points) * problem.d > _LISTED:
+        return math.inf
+    seen: set[Point] = set()
+    for p in listed:
+        if p not in seen:
+            seen.update(problem.group.orbit(p))
+    return len(seen)
+
+
 def _points(problem: Problem, space: Json, e: Json) -> float:
     """How many this evidence has Lean go through."""
     if e["kind"] == "orbit":
@@ -41,14 +55,30 @@ def _points(problem: Problem, space: Json, e: Json) -> float:
         return 0
     if space["kind"] == "grid":
         return float(len(space["values"]) ** min(problem.d, 40))
-    return _order(problem) if space["kind"] == "distribution" else sum(_orbit(problem, p) for p in space["points"])
+    return _order(problem) if space["kind"] == "distribution" else _in_orbits(problem, space["points"])
+
+
+def _uncovered_in_blocks(problem: Problem, value: Json, e: Json) -> str | None:
+    plain = value["rule"]["kind"] in ("score", "bandit") and value["space"]["kind"] in ("reals", "grid", "generic")
+    if not plain or not problem.group.full or problem.mdp:
+        return "Lean cannot write out so many outcomes"
+    if e["kind"] not in ("domination", "fractional", "orbit"):
+        return f"Lean's checker does not cover {e['kind']} on blocks that are not written out"
+    if e["kind"] == "domination" and isinstance(e["family"], list):
+        ends = {problem.d, *(stretch.first for stretch in cut(value, problem.d)[0])}
+        if any(not {i, i + 1} <= ends for phi in e["family"] for cycle in phi for i in cycle):
+            return "a listed permutation moves part of a block that is not written out"
+    return None
 
 
 def uncovered(problem: Problem, value: Json, e: Json) -> str | None:
-    rule, space = value["rule"], value["space"]
-    if problem.sizes or problem.d > MOST_OUTCOMES:
-        plain = rule["kind"] in ("score", "bandit") and space["kind"] in ("reals", "grid", "generic")
-        return None if plain and problem.group.full and not problem.mdp else "Lean cannot write out so many outcomes"
+    """Why Lean's checker would leave this evidence unconfirmed, as far as that can be seen without running it."""
+    rule, space, in_blocks = value["rule"], value["space"], problem.sizes or problem.d > MOST_OUTCOMES
+    nearby = problem.space.generic and e["kind"] == "orbit"
+    if nearby and (in_blocks or problem.unlisted or _order(problem) * problem.d > _LISTED):
+        return "Lean's checker cannot list an orbit near the certificate's"
+    if in_blocks:
+        return _uncovered_in_blocks(problem, value, e)
     points, regions = _points(problem, space, e), e["kind"] == "cover" and isinstance(e["pieces"], dict)
     if rule["kind"] == "bandit" and (points or regions or e.get("tree")):
         arms = sum(o.span for o in problem.options)
@@ -107,7 +137,7 @@ def steps(problem: Problem, value: Json, e: Json) -> float:
         each: float = n * (sides / 8 if by_copies else d)
         return float(n * d + members * (members * each + d * d * (e["kind"] == "fractional")))
     if e["kind"] == "best-case":
-        return 10 * n * d
+        return n * d
     body = e["pieces"] if e["kind"] == "cover" else e
     tree = body["tree"] or value["rule"]["seen"]
     lines = sum(len(proof["steps"]) for proof in body.get("proofs") or [body["proof"]])

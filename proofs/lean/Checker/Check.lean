@@ -1,5 +1,5 @@
 import Checker.Blocks
-import Checker.Mdp.Unlisted
+import Checker.Generic
 
 /-! # The checker, and the one theorem about it -/
 
@@ -13,19 +13,25 @@ def method (P : Problem d f) (stretches : List Decode.Stretch) (stated : List Bo
   match P.mdp, P.blocks, P.generic with
   | none, none, false => .ok (plain P)
   | some M, _, false => Markov.method P M
-  | none, some B, _ => .ok (Sizes.method P B stretches stated)
-  | _, _, true => leave "bounds about almost every θ are not covered"
+  | none, some B, false => .ok (Sizes.method P B stretches stated)
+  | none, none, true => .ok (Generic.method P)
+  | some M, _, true => Generic.forMdp P M
+  | none, some B, true => .ok (Sizes.method P B stretches stated).lowerOnly
 
 theorem method_sound {stretches stated m} (h : method P stretches stated = .ok m) : m.Gives P.Satisfies := by
   unfold method at h
-  split at h
+  split at h <;> rename_i mdp blocks generic
   · cases h; exact (plain_sound P).mono fun _ shown => shown.satisfies ‹_› ‹_› ‹_›
-  · rename_i mdp exact
-    exact (Markov.method_sound h).mono fun _ holds K _ _ laws unseen => by simp only [mdp, exact]; exact ⟨holds.2 K, holds.1 K laws unseen⟩
-  · rename_i mdp blocks
-    cases h
+  · exact (Markov.method_sound h).mono fun _ holds K _ _ laws unseen => by
+      simp only [‹P.mdp = _›, generic]; exact ⟨holds.2 K, holds.1 K laws unseen⟩
+  · cases h
     exact (Sizes.method_sound _ _).mono fun _ holds K _ _ laws _ => by simpa only [mdp, blocks] using holds K laws
   · cases h
+    exact (Generic.method_sound P).mono fun _ holds K _ _ laws unseen => by simp only [mdp, blocks, generic]; exact holds K laws unseen
+  · exact (Generic.forMdp_sound h).mono fun _ holds K _ _ laws unseen => by
+      simp only [‹P.mdp = _›, generic]; exact holds K laws unseen
+  · cases h
+    exact (Sizes.method_sound _ _).lowerOnly.mono fun _ holds K _ _ laws _ => by simpa only [mdp, blocks] using holds.2 K laws
 
 def established (results : List (Result (List Bound))) : List Bound := results.flatMap (·.toOption.getD [])
 

@@ -62,6 +62,16 @@ theorem linearly_sound [Exp K] {φ} (h : linearly P φ) (inG : InGroup P.generat
 
 def check (P : Problem d f) : Bool := (generators P.generators).all fun g => evidently P g || pointwise P g || linearly P g
 
+theorem holds [Exp K] (h : check P) {v : Point K f} (ranges : ∀ k, (P.ranges k).Holds fun _ => v k) {ψ θ} (inG : InGroup P.generators ψ)
+    (inΘ : P.space.Holds (InGroup P.generators) v θ) : P.space.Holds (InGroup P.generators) v (ψ.act θ) := by
+  refine generated (motive := fun ψ => P.space.Holds _ v (ψ.act θ)) inΘ (fun g hg ψ inΘ => ?_) inG
+  have kept := List.all_eq_true.1 h g hg
+  simp only [Bool.or_eq_true] at kept
+  obtain (kept | kept) | kept := kept
+  · exact evidently_sound kept (generators_inGroup hg) inΘ
+  · exact pointwise_sound kept inΘ
+  · exact linearly_sound kept (generators_inGroup hg) ranges inΘ
+
 /-- A closed space, and one permutation that makes B win wherever A did. -/
 theorem simple (h : check P) (φ : Element P)
     (turns : ∀ (K : Type) [OrderedField K] [Exp K], (P.rule.usesExp → ExpLaws K) →
@@ -70,14 +80,7 @@ theorem simple (h : check P) (φ : Element P)
   refine fun K _ _ laws unseen => ⟨φ.1, fun S hS => ?_⟩
   have turns := turns K laws unseen S hS
   obtain ⟨v, ranges, rfl⟩ := hS
-  refine ⟨fun ψ θ hψ inΘ => ?_, φ.2, turns⟩
-  refine generated (motive := fun ψ => P.space.Holds _ v (ψ.act θ)) inΘ (fun g hg ψ inΘ => ?_) hψ
-  have kept := List.all_eq_true.1 h g hg
-  simp only [Bool.or_eq_true] at kept
-  obtain (kept | kept) | kept := kept
-  · exact evidently_sound kept (generators_inGroup hg) inΘ
-  · exact pointwise_sound kept inΘ
-  · exact linearly_sound kept (generators_inGroup hg) ranges inΘ
+  exact ⟨fun _ _ => holds h ranges, φ.2, turns⟩
 
 theorem simple_of_never (h : check P) (never : Shown P .neverA) : Shown P .simple :=
   simple h ⟨.one, .one⟩ fun K _ _ laws unseen S hS θ inΘ wins => absurd wins (never K laws unseen S hS θ inΘ)

@@ -17,12 +17,12 @@ namespace Decode
 
 variable {d f : Nat}
 
-def step (size forms : Nat) (j : Json) : Result Step := do
+def step (generic : Bool) (size forms : Nat) (j : Json) : Result Step := do
   let (name, body) ← j.pair Json.str pure
   if name ∈ ["<|=|>", "<=|>", "<|=>", "<>|="] then
     return .split (← (name.splitOn "|").mapM (signs ∘ .text)) (← body.under forms)
   match name with
-  | "generic" => refuse "the step generic needs a generic space"
+  | "generic" => if generic then .generic <$> body.under forms else refuse "the step generic needs a generic space"
   | "absurd" => .absurd <$> body.each (Json.pair (Json.under forms) Json.whole)
   | "done" => .done <$> body.optional (Json.under (2 ^ 62))
   | _ =>
@@ -32,11 +32,12 @@ def step (size forms : Nat) (j : Json) : Result Step := do
     expect (terms.length = arity) s!"{name} takes {arity} terms"
     return .law name terms
 
-def proof (w : Nat) (j : Json) : Result Proof := do
+def proof (P : Problem d f) (j : Json) : Result Proof := do
+  let w := d + f
   j.keys ["nodes", "forms", "steps"]
   let nodes ← nodes w (j.get "nodes")
   let forms := (← (j.get "forms").each (form w (w + nodes.size))).toArray
-  return ⟨nodes, forms, ← (j.get "steps").each (step (w + nodes.size) forms.size)⟩
+  return ⟨nodes, forms, ← (j.get "steps").each (step P.generic (w + nodes.size) forms.size)⟩
 
 def family (P : Problem d f) (j : Json) : Result (List (Element P)) := do
   let found ← j.each (element P.generators)
@@ -62,12 +63,12 @@ def oneFamily (P : Problem d f) (j : Json) : Result (Family P) := do
   j.keys ["kind", "n", "permutations", "tree", "labels", "proofs"]
   return ⟨← (j.get "n").extended (Json.atLeast 1), ← family P (j.get "permutations"),
     ← (j.get "tree").optional (diagram (d + f)), ← (j.get "labels").optional (labels d),
-    ← (j.get "proofs").each (proof (d + f))⟩
+    ← (j.get "proofs").each (proof P)⟩
 
 def rotation (P : Problem d f) (j : Json) : Result (Rotation P) := do
   j.keys ["kind", "turn", "m", "n", "tree", "proofs"]
   return ⟨← element P.generators (j.get "turn"), ← (j.get "m").atLeast 1, ← (j.get "n").atLeast 1,
-    ← (j.get "tree").optional (diagram (d + f)), ← (j.get "proofs").each (proof (d + f))⟩
+    ← (j.get "tree").optional (diagram (d + f)), ← (j.get "proofs").each (proof P)⟩
 
 def cover (P : Problem d f) (j : Json) : Result (Cover P) := do
   j.keys ["kind", "n", "families", "pieces"]
@@ -79,7 +80,7 @@ def cover (P : Problem d f) (j : Json) : Result (Cover P) := do
     return ⟨n, families, .orbits (← pieces.each (Json.pair (Vector.toList <$> point d ·) (Json.under families.length)))⟩
   pieces.keys ["tree", "labels", "proof"]
   return ⟨n, families, .regions (← (pieces.get "tree").optional (diagram (d + f)))
-    (← (pieces.get "labels").optional (labels d)) (← proof (d + f) (pieces.get "proof"))⟩
+    (← (pieces.get "labels").optional (labels d)) (← proof P (pieces.get "proof"))⟩
 
 /-- `labels` and `anchored` only suggest a way to find the images, which this checker does not take. -/
 def packing (P : Problem d f) (j : Json) : Result (Packing P) := do
@@ -119,7 +120,7 @@ def evidence (P : Problem d f) (j : Json) : Result (Evidence P) := do
   | "best-case" => do j.keys ["kind"]; return .bestCase
   | "fractional" => do j.keys ["kind", "swaps"]; .fractional <$> family P (j.get "swaps")
   | "rotation" => .rotation <$> rotation P j
-  | "closure" => do j.keys ["kind", "proofs"]; .closure <$> (j.get "proofs").each (proof (d + f))
+  | "closure" => do j.keys ["kind", "proofs"]; .closure <$> (j.get "proofs").each (proof P)
   | _ => .other <$> (j.get "kind").word ["bellman"]
 
 /-- The lower and the upper bound. -/

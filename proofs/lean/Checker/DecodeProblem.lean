@@ -64,13 +64,13 @@ def options (d : Nat) (j : Json) : Result (List (Choice d) × List String) := do
 
 def seen (gens : Option (List (Perm d))) (S : Space d f) (j : Json) : Result (Rule d f) := do
   if j.isNull then return .listed []
-  if S.candidates matches .distribution _ then leave "a function of a distribution is not covered"
   if finite S then
     let some all := listing gens S.candidates | leave "the space is too large to list"
-    let points := (all.filter (filtered S (fun _ => 0) ·.point)).mergeSort fun p q => !(q.toList < p.toList)
+    let masses (p : Spot d) := if let .distribution atoms := S.candidates then decoded atoms p else [(1, p)]
+    let points := (all.filter fun p => (masses p).all (filtered S (fun _ => 0) ·.2.point)).mergeSort fun p q => !(q.toList < p.toList)
     let winners ← (← j.str).toList.mapM fun c => (Json.text c.toString).choice [("A", Winner.A), ("B", .B), ("=", .tie)]
     expect (winners.length = points.length) s!"found {winners.length} verdicts for {points.length} points"
-    return .listed ((points.zip winners).map fun (p, w) => ([(1, p.point)], fun _ => 0, w))
+    return .listed ((points.zip winners).map fun (p, w) => ((masses p).map fun (mass, x) => (mass, x.point), fun _ => 0, w))
   if j matches .object _ then return .tree (tree (d + f) (← diagram (d + f) j))
   let rows : List (Spot (d + f) × Winner) ← j.each (Json.pair (point (d + f)) winner)
   expect (distinct (rows.map (·.1))) "a point is listed twice"

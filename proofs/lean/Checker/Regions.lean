@@ -1,4 +1,3 @@
-import Checker.Elements
 import Checker.OneFamily
 
 /-! # `cover` on regions: every orbit meets the sorted cone, and each region of the cone is met -/
@@ -94,7 +93,7 @@ def met (e : Cover P) (all : List (Perm d)) (X Y : Perm d → Bool) (sizes : Nat
 def bound (e : Cover P) : Bound :=
   e.n.elim .neverA fun n => if e.families.isEmpty then .tendencyAtLeast n else .degreeAtLeast n.num.toNat
 
-def check (P : Problem d f) (e : Cover P) (diagram : Option Diagram) (labels : Option (List (Fin d))) (proof : Proof) :
+def checkOff (P : Problem d f) (e : Cover P) (diagram : Option Diagram) (labels : Option (List (Fin d))) (proof : Proof) :
     Result (List Bound) := do
   let label := labelsOf labels
   let tree ← prepared P diagram label.get
@@ -111,7 +110,7 @@ def check (P : Problem d f) (e : Cover P) (diagram : Option Diagram) (labels : O
     proved (proves proof (cone P all) done) [proof]
     .ok (bound e :: if e.n.isSome then Closed.ofFamilies P e.families else [])
 
-theorem sound (P : Problem d f) (e : Cover P) (diagram labels proof) : Sound P (check P e diagram labels proof) := by
+theorem soundOff (P : Problem d f) (e : Cover P) (diagram labels proof) : SoundOff P [proof] (checkOff P e diagram labels proof) := by
   intro bounds h
   obtain ⟨tree, ready, h⟩ := bind_ok.1 h
   obtain ⟨plain, faithful, alike⟩ := prepared_sound ready
@@ -121,18 +120,18 @@ theorem sound (P : Problem d f) (e : Cover P) (diagram labels proof) : Sound P (
   simp only [bind_ok, proved_ok, List.map_map, List.countP_map] at h
   obtain ⟨_, proved, ⟨⟩⟩ := h
   have G := elements_all listed
-  have key {K} [OrderedField K] [Exp K] (laws : P.rule.usesExp → ExpLaws K) {unseen S} (hS : P.settings K P.options unseen S) {θ}
+  have key {K} [OrderedField K] [Exp K] (laws : P.rule.usesExp → ExpLaws K) {S} (hS : ∃ v kept, Part P [proof] laws S v kept) {θ}
       (inΘ : S.Θ θ) : S.G = InGroup P.generators ∧
       ∃ h X Y note, InGroup P.generators h ∧ met e all X Y (all.countP X, all.countP Y) note ∧
         (∀ g, S.Θ (g.act (h.act θ)) → S.Wins .A (g.act (h.act θ)) → X g) ∧
         ∀ g, Y g → S.Θ (g.act (h.act θ)) ∧ S.Wins .B (g.act (h.act θ)) := by
-    obtain ⟨v, group, space, rule⟩ := settings_pointwise plain hS
-    obtain ⟨p, rfl, allowed⟩ := (space θ).1 inΘ
+    obtain ⟨v, kept, group, space, rule, whole, clear⟩ := hS
+    obtain ⟨p, rfl, allowed, stays⟩ := (space θ).1 inΘ
     obtain ⟨h, inG, start⟩ := cone_meets laws G allowed
-    obtain ⟨note, R, inR, done⟩ := proves_done proved start
+    obtain ⟨note, R, inR, done⟩ := proves_done proved start List.mem_cons_self (clear p stays h)
     refine ⟨group, h, _, _, note, inG, done, fun g inΘ wins => ?_, fun g sure => ?_⟩ <;> clear done proved
     · simp only [Perm.act_single, rule] at inΘ wins
-      obtain ⟨_, e, here⟩ := (space _).1 inΘ
+      obtain ⟨_, e, here, -⟩ := (space _).1 inΘ
       obtain rfl := single_injective e
       rw [Bool.not_eq_true', ← Bool.not_eq_true]
       intro never
@@ -144,30 +143,36 @@ theorem sound (P : Problem d f) (e : Cover P) (diagram labels proof) : Sound P (
       have inside := stays_allowed_after (Bool.and_eq_true_iff.1 plain).2 allowed inG ((G.2 _).1 (List.mem_filter.1 (Classes.of_firsts m)).1) image.1
       have here := (alike.iff keeps laws v (g.move (h.move p)) _).1 ⟨inside, image.2⟩
       simp only [Perm.act_single, rule]
-      exact ⟨(space _).2 ⟨_, rfl, here.1⟩, here.2⟩
+      exact ⟨(space _).2 ⟨_, rfl, here.1, whole g _ (whole h p stays)⟩, here.2⟩
   clear proved
-  refine List.forall_mem_cons.2 ⟨fun K _ _ laws unseen => ?_, ?_⟩
+  refine ⟨plain, List.forall_mem_cons.2 ⟨fun K _ _ laws every parts => ?_, ?_⟩⟩
   case refine_2 =>
     cases size : e.n
     · nofun
-    refine Closed.ofFamilies_shown fun family one φ m K _ _ laws _ S hS θ inΘ wins => ?_
-    obtain ⟨-, h, X, Y, note, inG, done, may, sure⟩ := key laws hS inΘ
+    rw [Option.isSome_some, if_pos rfl]
+    unfold Closed.ofFamilies; split
+    case h_2 => nofun
+    rename_i φ rest one
+    split
+    case isFalse => nofun
+    refine List.forall_mem_singleton.2 (ShownOff.simple ‹_› φ fun K _ _ laws S v kept part θ inΘ wins => ?_)
+    obtain ⟨-, h, X, Y, note, inG, done, may, sure⟩ := key laws ⟨v, kept, part⟩ inΘ
     cases note <;> simp only [met, size, one, Bool.and_eq_true, Option.any_eq_true, List.isEmpty_cons, Bool.false_eq_true, false_and] at done
     obtain ⟨_, listed, -, each⟩ := done
     cases List.mem_singleton.1 (List.mem_of_getElem? listed)
     have each := List.all_eq_true.1 each _ ((G.2 _).2 inG.inv)
     simp only [may h.inv (by simpa) (by simpa), Bool.not_true, Bool.false_or, Bool.and_eq_true, List.all_eq_true] at each
-    simpa [Perm.comp_act] using (sure _ (each.1 φ m)).2
+    simpa [Perm.comp_act] using (sure _ (each.1 φ List.mem_cons_self)).2
   unfold bound
   cases size : e.n with
   | none =>
     intro S hS θ inΘ wins
-    obtain ⟨-, h, X, _, note, inG, done, may, -⟩ := key laws hS inΘ
+    obtain ⟨-, h, X, _, note, inG, done, may, -⟩ := key laws (parts S hS) inΘ
     cases note <;> simp [met, size] at done
     exact Bool.false_ne_true ((done _ ((G.2 _).2 inG.inv)).symm.trans (may h.inv (by simpa) (by simpa)))
   | some n =>
     rw [Option.elim]; split <;> rename_i none <;> intro S hS θ inΘ <;>
-      obtain ⟨group, h, X, Y, note, inG, done, may, sure⟩ := key laws hS inΘ <;>
+      obtain ⟨group, h, X, Y, note, inG, done, may, sure⟩ := key laws (parts S hS) inΘ <;>
       cases note <;> simp only [met, size, Bool.and_eq_true, decide_eq_true_eq, Option.any_eq_true] at done
     · exact counts_of_elements group G inG done.1.2 done.2 may sure
     · simp [List.isEmpty_iff.1 none] at done
@@ -175,5 +180,11 @@ theorem sound (P : Problem d f) (e : Cover P) (diagram labels proof) : Sound P (
     · obtain ⟨family, -, rfl, each⟩ := done
       refine family_of_elements (family := family) group inG (fun g m x => ?_) may sure
       simpa [x] using List.all_eq_true.1 each g ((G.2 g).2 m)
+
+def check (P : Problem d f) (e : Cover P) (diagram : Option Diagram) (labels : Option (List (Fin d))) (proof : Proof) :
+    Result (List Bound) := exactly P [proof] (checkOff P e diagram labels proof)
+
+theorem sound (P : Problem d f) (e : Cover P) (diagram labels proof) : Sound P (check P e diagram labels proof) :=
+  (soundOff P e diagram labels proof).exactly
 
 end ExactRetarget.Checker.Regions

@@ -177,11 +177,15 @@ theorem closes_done {names done steps} {stack : List (Region w L)} (h : closes n
     · exact later ⟨R, List.mem_append_right _ m, inR⟩
 
 def proves (proof : Proof) (start : Region w L) (done : Option Nat → Region w L → Bool) : Bool :=
-  !proof.steps.any (· matches .generic _) && closes (.of proof) done proof.steps [start]
+  closes (.of proof) done proof.steps [start]
 
-theorem proves_done {proof done} (h : proves proof R done) (inR : R.Holds θ) : ∃ note R, R.Holds θ ∧ done note R := by
-  obtain ⟨plain, h⟩ := Bool.and_eq_true_iff.1 h
-  exact closes_done h ⟨R, by simp, inR⟩ fun i m => absurd rfl (List.any_eq_false.1 (Bool.not_eq_true' _ ▸ plain) _ m)
+/-- The forms whose zeros the proofs do not speak of. -/
+def leftOut (proofs : List Proof) : List (Form w L) :=
+  proofs.flatMap fun proof => proof.steps.filterMap fun | .generic i => some ((Names.of proof).form i) | _ => none
+
+theorem proves_done {proof proofs done} (h : proves proof R done) (inR : R.Holds θ) (listed : proof ∈ proofs)
+    (off : ∀ F ∈ leftOut proofs, F.value θ ≠ 0) : ∃ note R, R.Holds θ ∧ done note R :=
+  closes_done h ⟨R, by simp, inR⟩ fun _ m => off _ (List.mem_flatMap.2 ⟨proof, listed, List.mem_filterMap.2 ⟨_, m, rfl⟩⟩)
 
 /-- Whether the format fixes all that a checker infers from it. It does not say how closely to enclose an exp or a log. -/
 def determinate (proof : Proof) : Bool :=

@@ -298,6 +298,11 @@ def pinned (P : Problem d f) (values : Point Rat f) (C : List (Choice d)) (condi
 
 def choiceOf (e : Spot d × Bool × Bool) : Choice d := ⟨e.1.point, e.2.1, e.2.2, 1, 0⟩
 
+theorem among_listed [Exp K] (x : Score (d + f)) {side} (named : side ≠ .X) (entries : List (Spot d × Bool × Bool)) :
+    x.among side ((entries.map choiceOf).map offer) v =
+      fun p => x.value (members (entries.map choiceOf) (entries.map choiceOf) side) (entries.map choiceOf) p v [] := by
+  funext p; rw [among_eq _ named, value_sceneOf, sceneAt]; simp only [List.map_map]; rfl
+
 def withoutListing : Json → Json
   | .object fields => .object (fields.map fun (key, x) => (key, if key = "listing" then .null else x))
   | j => j
@@ -333,15 +338,92 @@ theorem orbit_sound (scored : Scored P M a b) {D j bounds} (found : discountOf P
   have rate := rateAt_rate (K := K) (M := M) (Spot.point values)
   refine scored.settings.2 ⟨_, _, ranges, derive_sound proper rate derived (C := entries.map choiceOf) (.of_eq ?_), ?_⟩
   · rw [List.map_map]; exact List.map_id'' (f := entryOf ∘ choiceOf) (fun e => Prod.ext (Spot.ext (Spot.point_of e.1.point)) rfl) _
-  have value (x : Score (d + f)) {side} (named : side ≠ .X) : x.among side ((entries.map choiceOf).map offer) ((Spot.point values).embed : Point K f) =
-      fun p => x.value (members (entries.map choiceOf) (entries.map choiceOf) side) (entries.map choiceOf) p (Spot.point values).embed [] := by
-    funext p; rw [among_eq _ named, value_sceneOf, sceneAt]; simp only [List.map_map]; rfl
   have space := @narrowed_holds K _ d f P (Spot.point values).embed conditions
-  simp only [settingOf, value a (side := .A) nofun, value b (side := .B) nofun, Setting.mk.injEq]
+  simp only [settingOf, among_listed a (side := .A) nofun, among_listed b (side := .B) nofun, Setting.mk.injEq]
   refine ⟨rfl, funext fun θ => propext (space.trans (by simp only [trained_iff proper rate written]; rfl)), funext fun w => funext fun θ => ?_⟩
   have rule : (pinned P (Spot.point values) (entries.map choiceOf) conditions).rule = .score a b := scored.rule
   rw [rule]
   rfl
+
+/-- A point that leaves Θ, whatever the options are. -/
+def leaving (P : Problem d f) (M : Mdp d f) (e : Counterexample P) : Result (List Bound) :=
+  match e.points, e.leaving with
+  | [(p, values)], some φ => do
+    let v := Spot.point values
+    let conditions ← need (M.optimal.mapM (optimality M (rateAt M v))) "an optimal action has too many policies to try"
+    let Q := narrowed P conditions
+    let test ← candidates Q
+    require (inRanges P v && admits Q test v p && !admits Q test v (moved φ.1 p)) "the point must be in the space, and leave it"
+    .ok [.notSimple]
+  | _, _ => refuse "there must be one point, which leaves the space"
+
+theorem leaving_sound (scored : Scored P M a b) {D e bounds} (found : discountOf P M = some D) (h : leaving P M e = .ok bounds) :
+    ∀ bound ∈ bounds, Unlisted P M bound := by
+  unfold leaving at h
+  split at h
+  case h_2 => cases h
+  rename_i p values φ _ _
+  simp only [bind_ok, require_ok, need_ok, Bool.and_eq_true] at h
+  obtain ⟨conditions, written, test, tests, _, ⟨⟨ranges, inside⟩, outside⟩, ⟨⟩⟩ := h
+  refine List.forall_mem_singleton.2 fun K _ _ laws unseen ⟨_, simple⟩ => ?_
+  have ranges := ranges_hold (K := K) ranges
+  obtain ⟨_, proper, -⟩ := discountOf_fits scored.rows found ranges
+  obtain ⟨C, options⟩ := options_exist proper
+  have space (q) : (settingOf P M a b unseen ((Spot.point values).embed : Point K f) C).Θ (stands (narrowed P conditions) q) ↔
+      admits (narrowed P conditions) test (Spot.point values) q := by
+    rw [← admits_iff (K := K) tests, narrowed_holds]
+    simp only [trained_iff proper (rateAt_rate _) written]; rfl
+  have stays := (simple _ (scored.settings.2 ⟨_, C, ranges, options, rfl⟩)).1 φ.1 _ φ.2 ((space p).2 inside)
+  rw [act_stands, space] at stays
+  simp [stays] at outside
+
+/-! ## Witnesses, where the options are listed as well -/
+
+/-- The problem without its list. -/
+def bare (P : Problem d f) : Problem d f := { P with options := [] }
+
+omit [OrderedField K] in
+theorem lower_narrows {some all : Settings K d} (inside : ∀ S, some S → all S) {b} (lower : isUpper b = false) (h : b.Holds all) :
+    b.Holds some := by
+  cases b <;> try cases lower
+  case simple => exact h.imp fun _ k S m => k S (inside S m)
+  case growing => exact h
+  all_goals exact fun S m => h S (inside S m)
+
+def witnessed (P : Problem d f) (M : Mdp d f) (j : Json) : Result (List Bound) :=
+  match P.rule with
+  | .score a b => do
+    covered (stochastic M && P.options.all fun o => o.weight = 1 && o.mark = 0) "these options have weights or marks"
+    let D ← need (discountOf (bare P) M) "the discount is not shown to lie in [0, 1)"
+    let bounds ← (← readWitnessed (bare P) M j).check D a b
+    .ok (bounds.filter (!isUpper ·))
+  | _ => leave "witnesses are covered only under a score"
+
+theorem witnessed_sound {γ j bounds} (derived : listed P M = .ok γ) (h : witnessed P M j = .ok bounds) : ∀ bound ∈ bounds, Unlisted P M bound := by
+  unfold witnessed at h
+  split at h
+  case h_2 => cases h
+  rename_i a b rule
+  simp only [bind_ok, covered_ok, need_ok, Bool.and_eq_true, List.all_eq_true, decide_eq_true_eq] at h
+  obtain ⟨_, ⟨rows, plain⟩, D, found, e, -, all, checked, ⟨⟩⟩ := h
+  have scored : Scored (bare P) M a b := ⟨rfl, rule, rows⟩
+  intro bound m K _ _ laws unseen
+  obtain ⟨m, lower⟩ := List.mem_filter.1 m
+  refine lower_narrows ?_ (by simpa using lower) (Witnessed.sound scored found checked bound m K laws unseen)
+  rintro _ ⟨v, _, ranges, -, rfl⟩
+  obtain ⟨some, -, -, options⟩ := listed_sound (K := K) derived v
+  refine scored.settings.2 ⟨v, _, ranges, options, ?_⟩
+  obtain ⟨entries, same⟩ : ∃ entries : List (Spot d × Bool × Bool), P.options = entries.map choiceOf := by
+    refine ⟨P.options.map fun o => (.of o.vector, o.inA, o.inB), ?_⟩
+    rw [List.map_map]
+    refine (List.map_id _).symm.trans (List.map_congr_left fun o m => ?_)
+    have := plain o m
+    cases o; simp_all [choiceOf]
+  rw [same] at some ⊢
+  simp only [settingOf, among_listed a (side := .A) nofun, among_listed b (side := .B) nofun, rule]
+  obtain _ | _ := entries
+  · exact absurd rfl some
+  · rfl
 
 /-! ## All together -/
 
@@ -362,6 +444,7 @@ def unlisted (P : Problem d f) (M : Mdp d f) (D : Discount) (a b : Score (d + f)
     if kindOf j = "domination" then at_ "domination" (readWitnessed P M j >>= (·.check D a b))
     else if kindOf j = "bellman" then at_ "bellman" (readBellman M j >>= (·.unlisted P a b))
     else if kindOf j = "orbit" then orbit P M j
+    else if kindOf j = "counterexample" then at_ "counterexample" (Decode.counterexample P j >>= leaving P M)
     else leave "this kind of evidence is not covered where an MDP's options are not listed"
 
 theorem unlisted_sound (scored : Scored P M a b) {D} (found : discountOf P M = some D) : (unlisted P M D a b).Gives (Unlisted P M) := by
@@ -373,6 +456,8 @@ theorem unlisted_sound (scored : Scored P M a b) {D} (found : discountOf P M = s
   · obtain ⟨_, -, h⟩ := bind_ok.1 (at_ok.1 h); exact Bellman.unlisted_sound scored found h
   split at h
   · exact orbit_sound scored found h
+  split at h
+  · obtain ⟨_, -, h⟩ := bind_ok.1 (at_ok.1 h); exact leaving_sound scored found h
   · cases h
 
 def method (P : Problem d f) (M : Mdp d f) : Result Method :=
@@ -384,7 +469,9 @@ def method (P : Problem d f) (M : Mdp d f) : Result Method :=
   | _, _ => do
     let γ ← listed P M
     let conditions ← need (M.optimal.mapM (optimality M γ)) "an optimal action has too many policies to try"
-    .ok (withBellman (narrowed P conditions) M)
+    let m := withBellman (narrowed P conditions) M
+    .ok ⟨m.inhabitant, fun j =>
+      if kindOf j = "domination" && !(j.get "witnesses").isNull then at_ "domination" (witnessed P M j) else m.piece j⟩
 
 theorem method_sound {m} (h : method P M = .ok m) : m.Gives fun bound => Unlisted P M bound ∧ ∀ (K : Type) [OrderedField K], P.Derived M K := by
   unfold method at h
@@ -395,7 +482,10 @@ theorem method_sound {m} (h : method P M = .ok m) : m.Gives fun bound => Unliste
     exact (unlisted_sound scored found).mono fun _ holds => ⟨holds, fun _ _ => scored.derived found⟩
   · obtain ⟨γ, listed, conditions, written, h⟩ := h
     cases h
-    exact withBellman_sound.mono fun _ shown =>
-      ⟨fun K _ _ laws unseen => listed_settings listed written unseen ▸ shown K laws unseen, fun _ _ => listed_derived listed⟩
+    refine fun j bounds h bound m => ⟨?_, fun _ _ => listed_derived listed⟩
+    dsimp only at h
+    split at h
+    · exact witnessed_sound listed (at_ok.1 h) bound m
+    · exact fun K _ _ laws unseen => listed_settings listed written unseen ▸ withBellman_sound j bounds h bound m K laws unseen
 
 end ExactRetarget.Checker.Markov
