@@ -45,6 +45,35 @@ def test_the_report_says(name, said):
     assert said in str(sample(name))
 
 
+@pytest.mark.parametrize(
+    ("name", "said"),
+    [
+        ("loops", "A: stays at empty\nB: cycles through l_nw, l_sw; stays at l_sw; cycles through r_ne, r_se; stays"),
+        ("loops", "Option names: A: empty; B: l_nw+l_sw, l_sw, r_ne+r_se, r_ne, r_se\n"),
+        ("first-action-mdp", "A: safe, then stays at home\n"),
+        ("first-action-mdp", "bet, then by chance stays at win or stays at lose (1/2*win + 1/2*lose)"),
+        ("bettered", "A: shutdown, then ends at off (new + 9/10*off)\n"),
+        ("bettered", "go, then passes r1, then stays at r2 (new + 9/10*r1 + 81/10*r2)"),
+        ("final-state", "A: shutdown, then has ended by the last step\nB: go, then finishes at r1; go, then"),
+        ("average-power", "A: from a0_0, stays at a0_0\n"),
+        ("features", "go, then stays at r1 (gold)"),
+    ],
+)
+def test_an_option_is_told_by_what_its_policy_does(name, said):
+    assert said in str(sample(name))
+
+
+def test_an_option_on_both_sides_is_told_by_each_side_s_own_policy():
+    transitions = {"s": {"left": "l", "right": "r"}, "l": ["t"], "r": ["t", "u"], "t": ["t"]}
+    transitions |= {"u": {"spin": {"u": "1/2", "v": "1/2"}}, "v": ["u"]}
+    mdp = {"start": "s", "criterion": "average", "transitions": transitions}
+    result = er.certify(er.Problem(A=["left"], B=["right"], rule="optimal", mdp=mdp), n=1)
+    assert "A: left, then stays at t\n" in str(result) and "right, then stays at t" in str(result)
+    assert "right, then wanders among u, v (2/3*u + 1/3*v)" in str(result)
+    assert "left, then stays at t; or right, then stays at t" in er.export(result.certificate, "latex")
+    assert "left, then stays at t" in er.export(result.certificate, "html")
+
+
 def test_the_users_own_condition_stays_beside_optimal():
     given = mdps.MDPS["trained"][0]
     result = er.certify(er.Problem(**given | {"space": given["space"] | {"where": ["coin <= 3", "wall <= 2"]}}), n=1)

@@ -50,7 +50,7 @@ def test_plain_formats_say(name, said, to):
         ("any-cap-not-closed", [r"\text{ at } cap = 1$ out of it"]),
         ("any-softmax", ["$v_{1} = 1/(T)$", r"$v_{3} = \exp(v_{2})$"]),
         ("untraced", ["It was not traced"]),
-        ("alike", [r"exchanging outcomes within $\{apple, cherry\}$"]),
+        ("alike", [r"Exchanging outcomes within $\{apple, cherry\}$"]),
         ("rotation-of-five", [r"$\varphi^{5}$ is the identity", r"$2 \le j \le 3$", r"$|Y| \ge \tfrac{3}{2}\,|X|$"]),
     ],
 )

@@ -7,42 +7,28 @@ from functools import partial
 from typing import Any
 
 from ...errors import InputError
+from ...kernel.arithmetic import AT_A_POINT
 from ...kernel.check import Checked
-from ...kernel.evidence.bellman import Bellman
 from ...kernel.evidence.counterexample import Counterexample
 from ...kernel.evidence.domination import Domination
-from ...kernel.group import Point
+from ...kernel.evidence.family import Closure
 from ...kernel.linear import TRUE
-from ...kernel.options import OTHER, A, B, C
+from ...kernel.options import OTHER, A, B, C, Option
 from ...kernel.problem import Problem
 from ...kernel.rules import Bandit, Function, Score
-from ...kernel.space import expand
+from ...kernel.score import Entry
 from ...kernel.tree import Cases
-from ...notation import ranges, trees
+from ...notation import ranges
 from ...notation.assumptions import assumptions, run_only_at
-from ...notation.encoding import compress
 from ...notation.names import Names
-from ..report import bellman, coset_table, hyperplanes, orbit_table, refutation, statement, support
+from ..report import hyperplanes, orbit_table, statement, support
 from ..report import mdp as mdp_words
-from ..report.argument import argument
-from ..report.explain import MOST_LINES
+from ..report.behaviour import behaviours
 from ..templating import fill
-from . import domination, folds, tex
+from . import domination, folds, orbits, splits, tex
 
 _MOST_OPTIONS = 200
-_MOST_ROWS = 24
-_LEAVES = {"A": "$A$ scores higher", "B": "$B$ scores higher", "tie": "they tie"}
-
-
-def _at(problem: Problem, values: Point) -> str:
-    return rf"\text{{ at }} {ranges.chosen(problem, values, tex.SPELLING)}" if values else ""
-
-
-def _parameter(problem: Problem, point: Point) -> str:
-    """The point may end with the values of the free parameters."""
-    atoms = [(weight, tex.point(compress(vector))) for weight, vector in problem.space.atoms(point[: problem.d])]
-    theta = atoms[0][1] if len(atoms) == 1 else "+".join(rf"{tex.number(w)}\delta_{{{p}}}" for w, p in atoms)
-    return theta + _at(problem, point[problem.d :])
+_MOST_ROWS = 40
 
 
 def _stretch(names: Names, start: int, stop: int) -> list[str]:
@@ -66,16 +52,16 @@ def _scores(problem: Problem, rule: Score) -> dict[str, Any]:
     }
 
 
-def _tree(terms: folds.Terms, cases: Cases) -> dict[str, Any]:
-    """The questions are numbered from the last, so that each leads to later ones."""
-    count = len(cases.questions)
+def _vectors(problem: Problem) -> list[tuple[str, str, str]]:
+    """Each named option, with what its policy does."""
+    names, named = Names.of(problem), [o for o in problem.options if o.name is not None]
+    told = behaviours(problem.mdp, named) if problem.mdp else {}
 
-    def step(branch: int | str) -> str:
-        return f"go to {count - branch}" if isinstance(branch, int) else _LEAVES[branch]
+    def words(option: Option) -> str:
+        found = (told.get((option.vector, side)) for side in ("A", "B", "other"))
+        return "; or ".join(dict.fromkeys(behaviour.words for behaviour in found if behaviour))
 
-    listed = reversed(cases.questions) if count + len(trees.nodes(cases)) <= MOST_LINES else ()
-    questions = [(terms.condition(comparison), step(yes), step(no)) for comparison, yes, no in listed]
-    return {"count": count, "start": step(cases.root), "questions": questions}
+    return [(tex.name(o.name or ""), tex.vector(names, o.vector), words(o)) for o in named]
 
 
 def _setting(problem: Problem) -> dict[str, Any]:
@@ -102,7 +88,7 @@ def _setting(problem: Problem) -> dict[str, Any]:
         ],
         "outcomes": tex.listing(itertools.chain(*(_stretch(names, *block) for block in blocks)), 40),
         "sets": {label: members(sides) for label, sides in (("A", A), ("B", B), ("other", OTHER))},
-        "vectors": [(tex.name(o.name), tex.vector(names, o.vector)) for o in problem.options if o.name is not None],
+        "vectors": _vectors(problem),
         "weights": [(members(C, [o]), o.weight) for o in problem.options if o.weight != 1],
         "marks": [(members(C, [o]), o.mark) for o in problem.options if o.mark],
         "free": [tex.name(parameter.name) for parameter in problem.space.free],
@@ -113,7 +99,7 @@ def _setting(problem: Problem) -> dict[str, Any]:
         "run_only_at": run_only_at(problem),
         "rule": type(rule).__name__.lower(),
         "scores": _scores(problem, rule) if isinstance(rule, Score) else None,
-        "tree": _tree(terms, rule.seen) if isinstance(rule, Function) and isinstance(rule.seen, Cases) else None,
+        "tree": terms.tree(rule.seen) if isinstance(rule, Function) and isinstance(rule.seen, Cases) else None,
         "each": problem.space.each != TRUE and terms.condition(problem.space.each, "x"),
         "where": where != TRUE and terms.condition(where),
         "optimal": mdp_words.optimal_actions(problem),
@@ -121,36 +107,25 @@ def _setting(problem: Problem) -> dict[str, Any]:
     }
 
 
-def _by_bellman(checked: Checked, evidence: Bellman) -> dict[str, Any]:
-    problem = checked.problem
-    return {
-        "by": bellman.method(problem),
-        "count": evidence.count,
-        "point": tex.point(bellman.winning_point(problem, evidence)) + _at(problem, evidence.values),
-        "table": None,
-        "cosets": None,
-        "failure": bellman.failure(checked, evidence) if evidence is support.refuting(checked) else "",
+def _argued(problem: Problem, found: support.Support | None, terms: folds.Terms) -> dict[str, Any] | None:
+    """The support, with its argument written out if that is short."""
+    if found is None:
+        return None
+    fields = ("evidence", "fact", "method", "permutations", "alike", "bound")
+    return {field: getattr(found, field) for field in fields} | {
+        "written": splits.written(problem, found.evidence, terms),
+        "tables": orbits.finite_space(problem, found.evidence),
     }
 
 
-def _upper_bounds(checked: Checked) -> list[dict[str, Any]]:
-    found = []
-    for orbit in support.tight(checked):
-        if isinstance(orbit, Bellman):
-            found.append(_by_bellman(checked, orbit))
-            continue
-        problem = orbit.instance(checked.problem)
-        coded = problem.space.kind == "distribution"
-        entry: dict[str, Any] = {"count": orbit.count, "packing": orbit.packing, "failure": "", "by": ""}
-        entry["point"] = _parameter(problem, expand(orbit.point)) if coded else tex.point(orbit.point)
-        entry["point"] += _at(checked.problem, orbit.values)
-        entry["table"] = orbit_table.build(problem, orbit.point, orbit.count)
-        entry["cosets"] = coset_table.build(problem, orbit.point, orbit.count)
-        if orbit is support.refuting(checked):
-            X = (refutation.listed_sides(problem, orbit.point) or (None,))[0]
-            entry["failure"] = refutation.failure(checked, orbit, X)
-        found.append(entry)
-    return found
+def _best_case(problem: Problem) -> dict[str, Any]:
+    rule, ranks = problem.by_utility, {"A": 1, "B": -1}
+    entries = [Entry(ranks.get(o.side, 0), o.side, o.weight * o.span, o.mark) for o in problem.options]
+    parts = (*rule.first.parts(), *rule.second.parts()) if isinstance(rule, Score) else ()
+    return {
+        "ranked": any(part.operation == "utility" for part in parts),
+        "scores": list(map(orbit_table.shown, rule.values(AT_A_POINT, entries, lambda _: 0))),
+    }
 
 
 def render(checked: Checked) -> str:
@@ -159,12 +134,13 @@ def render(checked: Checked) -> str:
         raise InputError(
             f"LaTeX export is limited to {_MOST_OPTIONS} named options or runs. Use blocks, or export to HTML."
         )
-    lower, shown = support.lower_degree(checked), argument(checked)
-    images, reasons = [], None
+    lower, reasons = support.lower_degree(checked), None
     if lower and isinstance(lower.evidence, Domination):
         reasons = domination.reasons(problem, lower.evidence, lower.fact.distributions)
-    if lower and lower.method.endswith("packings") and shown and shown.family and len(shown.X) <= _MOST_ROWS:
-        images = [[point, *(phi.action(problem.d)(point) for phi in shown.family)] for point in shown.X]
+    terms = folds.Terms(names, letter="w", inline=True)
+    degree, tendency = (_argued(problem, found, terms) for found in (lower, support.lower_tendency(checked)))
+    closure = next((evidence for evidence in checked.evidence if isinstance(evidence, Closure)), None)
+    tables = [found["tables"]["orbits"] for found in (degree, tendency) if found and found["tables"]]
     filters: dict[str, Any] = {
         "text": tex.text,
         "name": tex.name,
@@ -174,11 +150,10 @@ def render(checked: Checked) -> str:
         "listing": tex.listing,
         "point": tex.point,
         "permutation": partial(tex.permutation, names),
-        "parameter": partial(_parameter, problem),
+        "parameter": partial(orbits.parameter, problem),
         "cell": lambda cell: tex.listing(itertools.chain(*(_stretch(names, r.start, r.stop) for r in cell.ranges))),
         "vector": partial(tex.vector, names),
         "outcome": lambda i: tex.name(names.outcome(i)),
-        "expand": expand,
     }
     return fill(
         "latex/proposition.tex.j2",
@@ -188,14 +163,15 @@ def render(checked: Checked) -> str:
         problem=problem,
         setting=_setting(problem),
         inf=math.inf,
-        lower=lower,
+        lower=degree,
         domination=reasons,
-        counterexamples=[evidence for evidence in checked.evidence if isinstance(evidence, Counterexample)],
-        tendency=support.lower_tendency(checked),
-        others=support.lower_bounds(checked)[bool(lower) + bool(support.lower_tendency(checked)) :],
+        best_case=lower and lower.method == "best-case" and _best_case(problem),
+        counterexamples=[(x, orbits.stoppers(problem, x)) for x in checked.evidence if isinstance(x, Counterexample)],
+        closure=closure and splits.written(problem, closure, terms),
+        tendency=tendency,
+        others=support.lower_bounds(checked)[bool(degree) + bool(tendency) :],
         hyperplanes=list(map(folds.Terms(names).condition, hyperplanes.left_out(checked))),
-        uppers=_upper_bounds(checked),
-        shown=shown,
-        failing=_at(problem, orbit.values) if (orbit := support.refuting(checked)) else "",
-        images=images if images and len(images[0]) * problem.d <= 24 else [],
+        uppers=orbits.upper_bounds(checked),
+        tabled=[orbit["table"] for orbit in itertools.chain(*tables)],
+        failing=orbits.at(problem, orbit.values) if (orbit := support.refuting(checked)) else "",
     )

@@ -4,12 +4,13 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from ...kernel.group import Permutation, cycles
+from ...kernel.group import Permutation, Point, cycles
 from ...kernel.linear import Vector
 from ...kernel.numbers import Extended, Number
 from ...kernel.signs import SIGN_SETS
 from ...kernel.space import Runs
 from ...notation import polynomials
+from ...notation.encoding import compress
 from ...notation.names import Names, visible
 from ...notation.numbers import short
 from ...notation.ranges import Spelling
@@ -98,3 +99,9 @@ def combination(terms: Iterable[tuple[str, Number]]) -> str:
 
 def vector(names: Names, terms: Vector) -> str:
     return combination((f"e_{{{name(names.outcome(i))}}}", c) for i, c in terms)
+
+
+def sparse(names: Names, theta: Point) -> str:
+    """As a sum of unit vectors where that is shorter."""
+    terms = tuple((i, x) for i, x in enumerate(theta) if x)
+    return vector(names, terms) if 3 * len(terms) < len(theta) else point(compress(theta))

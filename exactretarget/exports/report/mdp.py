@@ -13,8 +13,6 @@ from ...notation.names import Names
 from ...notation.numbers import short
 from .words import listing, plural
 
-_SHOWN, _STEPS = 6, 8
-
 
 def states(mdp: Mdp) -> Names:
     return Names([(state, None) for state in mdp.states])
@@ -117,7 +115,7 @@ def _stops(mdp: Mdp, witness: Witness) -> bool:
     return any(t not in acts and mdp.actions[t] for s, k in witness.actions for t, _ in mdp.actions[s][k][1])
 
 
-def _policy(mdp: Mdp, witness: Witness) -> str:
+def _policy(mdp: Mdp, witness: Witness, most: int) -> str:
     """Its choices, in the order in which it meets them. A state with one action leaves none."""
     acts, order = dict(witness.actions), [witness.start]
     seen = set(order)
@@ -126,12 +124,12 @@ def _policy(mdp: Mdp, witness: Witness) -> str:
         seen.update(fresh)
         order += fresh
     steps = [f"{mdp.actions[s][acts[s]][0]} in {mdp.states[s]}" for s in order if s in acts and len(mdp.actions[s]) > 1]
-    steps = steps if len(steps) <= _STEPS else [*steps[: _STEPS - 3], "…", *steps[-2:]]
+    steps = steps if len(steps) <= most else [*steps[: most - 3], "…", *steps[-2:]]
     takes = f"takes {', '.join(steps)}" if steps else "has no choice"
     return f"from {mdp.states[witness.start]}, {takes}{'; it is cut short' * _stops(mdp, witness)}"
 
 
-def _embedding(mdp: Mdp, embedding: Embedding) -> Iterator[str]:
+def _embedding(mdp: Mdp, embedding: Embedding, most: int) -> Iterator[str]:
     """The kernel checks an embedding only if it needs it, so a certificate may list false ones."""
     known = FromPolicies(mdp, Witnesses((), (embedding,)), plain=True, stopping=False)
     for part in mdp.by_first_move("C") if mdp.compare != "destination" else ():
@@ -139,15 +137,16 @@ def _embedding(mdp: Mdp, embedding: Embedding) -> Iterator[str]:
             action = next((f" after {name}" for name, row in mdp.actions[part.start] if row in part.first), "")
             pairs = [f"{mdp.states[s]} → {mdp.states[t]}" for s, t in embedding.states if s in mdp.entered(part)]
             source, target = mdp.states[part.start], mdp.states[embedding.target]
-            by = listing(pairs, _STEPS) or "ending"
+            by = listing(pairs, most) or "ending"
             yield f"what can be done from {source}{action} is imitated from {target}, by {by}"
 
 
-def witnessed(mdp: Mdp, witnesses: Witnesses) -> Witnessed:
-    policies = [f"Policy {k}: {_policy(mdp, w)}" for k, w in enumerate(witnesses.policies[:_SHOWN], 1)]
-    if (more := len(witnesses.policies) - _SHOWN) > 0:
+def witnessed(mdp: Mdp, witnesses: Witnesses, shown: int = 6, steps: int = 8) -> Witnessed:
+    """Up to `shown` policies and embeddings, each with up to `steps` states."""
+    policies = [f"Policy {k}: {_policy(mdp, w, steps)}" for k, w in enumerate(witnesses.policies[:shown], 1)]
+    if (more := len(witnesses.policies) - shown) > 0:
         policies.append(f"and {more:,} more {'policy' if more == 1 else 'policies'}")
-    maps = [f"Embedding: {text}" for found in witnesses.embeddings[:_SHOWN] for text in _embedding(mdp, found)]
-    if (more := len(witnesses.embeddings) - _SHOWN) > 0:
+    maps = [f"Embedding: {text}" for found in witnesses.embeddings[:shown] for text in _embedding(mdp, found, steps)]
+    if (more := len(witnesses.embeddings) - shown) > 0:
         maps.append(f"and {plural(more, 'more embedding')}")
     return Witnessed(policies, maps, any(_stops(mdp, w) for w in witnesses.policies))

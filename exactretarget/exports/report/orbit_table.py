@@ -56,13 +56,13 @@ def rounded(value: Number, places: int = 3) -> str:
 def values(problem: Problem, point: Point, evaluate: Evaluate | None = None) -> tuple[str, ...]:
     rule = problem.rule
     if evaluate is not None:
-        return tuple(map(_shown, evaluate(point)))
+        return tuple(map(shown, evaluate(point)))
     if isinstance(rule, ByUtility):
         found = mixtures.expectation(
             problem.space, lambda x: rule.values(AT_A_POINT, problem.entries(x), x.__getitem__), point
         )
-        return tuple(map(_shown, found))
-    return tuple(map(_shown, rule.rows[point])) if isinstance(rule, Table) else ()
+        return tuple(map(shown, found))
+    return tuple(map(shown, rule.rows[point])) if isinstance(rule, Table) else ()
 
 
 def _near(value: Term) -> str:
@@ -73,7 +73,7 @@ def _near(value: Term) -> str:
     return f"≈{low:.3f}" if abs(low) < 10**9 else f"≈{low:.5e}"
 
 
-def _shown(value: Any) -> str:
+def shown(value: Any) -> str:
     if isinstance(value, Term):
         return _near(value)
     if isinstance(value, float):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...kernel.check import Checked, decide
 from ...kernel.evidence.bellman import Bellman
-from ...kernel.evidence.cover import Cover, Orbits
+from ...kernel.evidence.cover import Cover, Orbits, Regions
 from ...kernel.evidence.domination import Blocks, Domination
 from ...kernel.evidence.fact import Evidence, Fact
 from ...kernel.evidence.family import Family
@@ -55,7 +55,8 @@ class Support(NamedTuple):
     def alike(self) -> list[list[int]]:
         """The classes of outcomes whose exchange was shown to change nothing, so that like cases have one proof."""
         classes: dict[int, list[int]] = {}
-        for i, label in enumerate((self.evidence.labels or ()) if isinstance(self.evidence, Family) else ()):
+        labelled = self.evidence.pieces if isinstance(self.evidence, Cover) else self.evidence
+        for i, label in enumerate((labelled.labels or ()) if isinstance(labelled, Family | Regions) else ()):
             classes.setdefault(label, []).append(i)
         return [members for members in classes.values() if len(members) > 1]
 
