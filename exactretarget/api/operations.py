@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from ..search.ledger import Question
     from .priors import Chance, Power
 
-EXPORTS = ("lean", "smtlib", "latex", "html")
+EXPORTS = ("lean", "smtlib", "latex", "html", "svg")
 Place = str | os.PathLike[str]
 
 
@@ -190,7 +190,7 @@ def orbit(problem: Problem | Place, at: Iterable[Any] | None = None, *, executor
 
 
 def export(certificate: Certificate | Place, to: str) -> str:
-    """Check a certificate, then return it as one self-contained "lean", "smtlib", "latex" or "html" file.
+    """Check a certificate, then return it as one self-contained "lean", "smtlib", "latex", "html" or "svg" file.
 
     What a format cannot state is refused by name, with InputError.
 

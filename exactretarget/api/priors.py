@@ -73,8 +73,8 @@ class _UnderPrior:
         return {**self._answer.fields(), **({"implied": bound} if bound else {}), "assumptions": self.assumptions}
 
     def _export(self, to: str) -> str:
-        if to not in ("latex", "html"):
-            raise InputError(f"a certificate of chances or POWER has no {to} export. Use latex or html.")
+        if to not in ("latex", "html", "svg"):
+            raise InputError(f"a certificate of chances or POWER has no {to} export. Use latex, html or svg.")
         writer = importlib.import_module(f"..exports.{to}.priors", __package__)
         return str(writer.render(self._answer, self._report(in_full=True), self._checked))
 

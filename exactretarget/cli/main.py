@@ -166,7 +166,7 @@ def orbit(
 
 @app.command()
 @argument("certificate")
-@option("--to", metavar="lean|smtlib|latex|html", required=True)
+@option("--to", metavar="lean|smtlib|latex|html|svg", required=True)
 @flags.output
 @flags.force
 def export(certificate: str, to: str, output: Path | None, force: bool) -> None:

@@ -5,9 +5,9 @@ from html.parser import HTMLParser
 import pytest
 
 import exactretarget as er
-from exactretarget.exports.html.plane import Plane
 from exactretarget.exports.report import explain
 from exactretarget.exports.report.support import supports
+from exactretarget.exports.svg.plane import Plane
 from exactretarget.kernel.evidence.fact import Evidence
 from tests.exports.samples import SAMPLES, formula, sample
 from tests.exports.tools import AWKWARD
@@ -29,6 +29,8 @@ OURS = {
     "marker",
     "polygon",
     "ellipse",
+    "g",
+    "rect",
 }
 
 
@@ -75,8 +77,8 @@ def test_names_stay_text():
 
 def test_each_image_has_its_own_colour():
     result = er.certify(er.Problem(**PACMAN, space={"orbit": [10, 5, 0]}))
-    columns = re.findall(r'<div class="(\w+)"><b>(.*?)</div>', er.export(result.certificate, to="html"), re.DOTALL)
-    assert {style: re.findall("<span>(.*)</span>", body) for style, body in columns} == {
+    columns = re.findall(r'<g class="(\w+)"(.*?)</g>', er.export(result.certificate, to="html"), re.DOTALL)
+    assert {style: re.findall('class="point".*>(.*)</text>', body) for style, body in columns} == {
         "A": ["(10, 5, 0)", "(10, 0, 5)"],
         "c0": ["(5, 10, 0)", "(0, 10, 5)"],
         "c1": ["(0, 5, 10)", "(5, 0, 10)"],
@@ -98,7 +100,7 @@ def test_the_plane_is_coloured_by_who_wins():
     for regions in (exact, sampled):
         assert area(regions["A"]) == pytest.approx(1 / 2 - 3**-0.5 / 4, abs=0.02)
         assert sum(map(area, regions.values())) == pytest.approx(1, abs=0.02)
-    assert ("<svg" in page("pacman"), "<svg" in page("hedged")) == (True, False)
+    assert ("The plane" in page("pacman"), "The plane" in page("hedged")) == (True, False)
 
 
 def test_a_formula_is_shown_and_its_plane_is_cut_exactly():
@@ -109,7 +111,8 @@ def test_a_formula_is_shown_and_its_plane_is_cut_exactly():
 
 def test_a_large_orbit_is_summarised():
     assert page("observations").count("<tr") < 6, "only the cosets are listed"
-    assert "Every point of that orbit" not in page("observations") and "93 more images: 9300" in page("observations")
+    assert "Every point of" in page("pacman")
+    assert "Every point of" not in page("observations") and "93 more images: 9300" in page("observations")
 
 
 def test_jupyter_shows_the_same():
@@ -118,7 +121,13 @@ def test_jupyter_shows_the_same():
 
 
 def test_an_mdp_is_drawn_with_a_and_b_marked():
-    states = [keys["class"] for tag, keys in Page(page("loops")).tags if tag == "ellipse"]
-    assert states == ["tie first", "A", *["tie"] * 6]
-    arrows = [keys["class"] for tag, keys in Page(page("first-action-mdp")).tags if tag == "path"]
+    states = [keys["class"] for tag, keys in Page(page("loops")).tags if tag == "ellipse" and "class" in keys]
+    assert states == ["tie first", "A", "tie", "B", "B", "tie", "B", "B"]
+    arrows = [keys.get("class") for tag, keys in Page(page("first-action-mdp")).tags if tag == "path"]
     assert (arrows.count("A"), arrows.count("B")) == (1, 5)
+
+
+def test_the_reasons_come_before_the_tables_and_no_table_repeats_another():
+    text = page("pacman")
+    assert text.index("Why the degree") < text.index("in double cosets") < text.index("Every point of")
+    assert "in double cosets" not in page("cyclic")

@@ -1,0 +1,1 @@
+"""Figures, which the HTML page and the SVG file share."""
