@@ -55,12 +55,14 @@ def page(name):
     return er.export(sample(name).certificate, to="html")
 
 
+@pytest.mark.slow
 def test_the_samples_hold_every_kind_of_evidence():
     found = [support for name in SAMPLES for support in supports(sample(name)._checked)]
     assert {type(support.evidence) for support in found} == set(Evidence.__subclasses__())
     assert {support.method for support in found} >= set(explain._WHY)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SAMPLES)
 def test_a_page_is_whole_offline_and_without_scripts(name):
     parsed = Page(page(name))

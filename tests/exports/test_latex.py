@@ -208,6 +208,7 @@ def test_a_traced_tree_names_each_node_once():
     assert len(terms.definitions) == 24 and max(map(len, terms.definitions)) < 200
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SAMPLES)
 def test_a_document_is_plain_ascii_with_one_proof(name):
     text = pasted(name)
