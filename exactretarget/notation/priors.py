@@ -39,9 +39,12 @@ def traced(found: Traced | None, problem: Problem) -> Json | None:
     return {"nodes": tables.nodes, "values": values, "tree": tree, "points": list(map(encoding.point, found.points))}
 
 
-def _integral(integral: Integral, problem: Problem) -> Json:
+def written(integral: Integral, problem: Problem) -> Json:
+    moves = problem.mdp.moves if problem.mdp else []
+    chosen = [[[s, moves[s].index(row)] for s, row in policy.items()] for policy in integral.chosen or ()]
     return {
         **({} if integral.state is None else {"state": integral.state}),
+        **({"chosen": chosen} if chosen else {}),
         "breaks": [[list(map(exact, p)), exact(low), exact(high)] for p, low, high in integral.breaks],
         "pieces": [
             {
@@ -67,7 +70,7 @@ def certificate(
         "problem": document,
         "prior": prior,
         "function": traced(function, problem),
-        "integrals": [_integral(integral, problem) for integral in integrals],
+        "integrals": [written(integral, problem) for integral in integrals],
     }
 
 

@@ -1,6 +1,11 @@
 """Problems with priors."""
 
+import itertools
+from unittest import mock
+
 import exactretarget as er
+from exactretarget.kernel.limits import TooLarge
+from exactretarget.search.priors import certify, some_policies
 
 UNIFORM = {"each": {"uniform": [0, 1]}}
 THIRDS = {"each": {"values": [0, 1, 2]}}
@@ -47,6 +52,15 @@ def grid(n):
         ]
 
     return {f"c{i}_{j}": near(i, j) for i in range(n) for j in range(n)}
+
+
+def from_below(problem, state, most):
+    """POWER as if the policies were too many to list, and there were time for only some."""
+    with (
+        mock.patch.object(certify.policies, "derive", side_effect=TooLarge("too many")),
+        mock.patch.object(certify, "growing", lambda *task: itertools.islice(some_policies.growing(*task), most)),
+    ):
+        return er.power(problem, [state])
 
 
 def results(found):

@@ -69,7 +69,7 @@ def test_an_estimate_exits_3_and_writes_nothing(ask, folder):
 def test_bounds_exit_3(ask):
     keys = {"mdp": {"criterion": "discounted", "discount": "0.5", "transitions": grid(6)}, "prior": UNIFORM}
     done = ask("power p.toml --state c0_0 --timeout 0.2", keys)
-    assert done.status == 3 and "between 0 and 1" in done.out and "--samples" in done.out
+    assert done.status == 3 and "Bounds only: POWER at c0_0 is between" in done.out and "--samples" in done.out
 
 
 def test_a_result_that_says_less_replaces_no_certificate(ask, folder):

@@ -11,7 +11,7 @@ from exactretarget.exports.report.priors import Answer, expression
 from exactretarget.kernel.limits import Invalid, Refused, metered
 from exactretarget.kernel.priors import check, decode, pyramids
 from tests.kernel.mutants import corrupted
-from tests.priors.cases import THIRDS, UNIFORM, blocks, candy, discounted
+from tests.priors.cases import THIRDS, UNIFORM, blocks, candy, discounted, from_below
 from tests.support import check_document
 
 SATISFICE = {"name": "satisfice", "threshold": "t"}
@@ -22,6 +22,7 @@ SEEDS = {
     "atoms": lambda: er.chance(blocks(1, 2, "frac-optimal", THIRDS)),
     "mixed": lambda: er.chance(blocks(1, 1, "optimal", {**UNIFORM, "of": {"a": {"values": ["1/4", 2]}}})),
     "power": lambda: er.power(discounted({"s": ["s", "t"], "t": ["t"]}, "1/2"), ["s"]),
+    "chosen": lambda: from_below(discounted({"s": ["s", "t"], "t": ["t", "u"], "u": []}, "1/2"), "s", 2),
     "pieces": lambda: er.chance(blocks(1, 1, SATISFICE, parameters={"t": "1/2 <= t <= 2"})),
     "discount": lambda: er.power(discounted({"s": ["s", "t"], "t": ["s"]}), ["s"]),
 }
@@ -52,7 +53,9 @@ def ranges(checked, at):
 @pytest.mark.parametrize("name", [pytest.param(n, marks=[pytest.mark.slow] * (n == "pieces")) for n in SEEDS])
 def test_corrupt_evidence_gives_no_false_bound(name):
     value, places = document(name), [sympy.Rational(k, 4) for k in (1, 2, 3, 4, 6)]
-    truth = [{key: low for key, (low, _) in ranges(found(value), at)} for at in places]
+    exact = er.power(SEEDS[name]()._problem[0], ["s"]).certificate if name == "chosen" else None
+    right = found(json.loads(bytes(exact)) if exact else value)
+    truth = [{key: low for key, (low, _) in ranges(right, at)} for at in places]
     refused, same = 0, found(value).found
     for integrals in corrupted(value["integrals"], spared=value["integrals"][0]["pieces"][0]["values"]):
         try:
@@ -127,6 +130,15 @@ def test_the_problem_and_the_prior_must_be_the_ones_in_hand():
     for other, part in ((candy("0.8"), "MDP"), (candy("0.9", THIRDS), "prior")):
         with pytest.raises(er.InvalidCertificate, match=f"its {part} differs"):
             er.check(certificate, problem=other)
+
+
+def test_some_policies_give_no_upper_bound():
+    value = document("chosen")
+    low, high = found(value).found[0][0].bounds[0]
+    del value["integrals"][0]["chosen"]
+    with pytest.raises(Invalid):
+        found(value)
+    assert low < high
 
 
 def total(X, u):

@@ -63,5 +63,6 @@ def render(answer: Answer, report: Report, checked: Checked) -> str:
         atoms=sum(piece.atoms for piece in pieces),
         cells=cells,
         boxes=boxes,
+        chosen=any(integral.chosen for integral in checked.integrals),
         assumptions=assumptions,
     )

@@ -13,7 +13,7 @@ from ..limits import require, tick, within
 from ..linear import asking
 from ..numbers import Number
 from ..signs import ANY, EQ, GT, LT
-from ..term import Term, Value, maximum, variable
+from ..term import Term, Value, variable
 from .integrand import CHANCES, Integrand, Theta
 from .marginals import Continuous, Side
 
@@ -45,11 +45,6 @@ class _OnPath(Answers):
     extreme = Arithmetic.extreme  # a maximum that stayed a term could never be seen to equal one of its parts
 
 
-class _Greatest(Arithmetic):
-    def extreme(self, values: Sequence[Value], side: int) -> Value:
-        return maximum(values)
-
-
 class Enclosures:
     def __init__(self, integrand: Integrand) -> None:
         within(sum(alike.size for alike in integrand.classes), MAX_SIDES, "the number of outcomes")
@@ -58,7 +53,7 @@ class Enclosures:
         self.marginals = list(map(integrand.prior.of, self.outcomes))
         self.whole: Box = tuple(marginal.support for marginal in self.marginals)
         self._theta = Theta(integrand.problem.d, [(range(i, i + 1), variable(k)) for k, i in enumerate(self.outcomes)])
-        ranked = [] if integrand.is_power else [e.utility for e in self._theta.entries(integrand.options)]
+        ranked = [e.utility for e in self._theta.entries(integrand.options)]
         self._answers: dict[tuple[bool, ...], Answers | None] = {(): _OnPath(ranked)}
         self._steps: dict[tuple[bool, ...], Unanswered | Sequence[Value] | None] = {}
 
@@ -66,7 +61,7 @@ class Enclosures:
         """After these answers: the next question, or the results, or None if no θ gives them."""
         if path not in self._steps:
             try:
-                known = _Greatest() if self.integrand.is_power else self._answers[path]
+                known = self._answers[path]
                 self._steps[path] = None if known is None else self.integrand.results(known, self._theta)
             except Unanswered as question:
                 self._steps[path], asked = question, asking(question.value, question.signs)

@@ -11,13 +11,15 @@ from ..arithmetic import AT_A_POINT
 from ..evidence.fact import Bounds
 from ..limits import at, require, tick
 from ..linear import Condition
+from ..mdp import Mdp, Origin, Policy
 from ..numbers import Number, plus, ratio
 from ..options import Option
-from ..policies import Visits, by_option, origins
+from ..policies import Visits, by_option, origin, origins
 from ..problem import Problem
 from ..signs import EQ
 from ..term import Term, Value
 from .boxes import UNBOUNDED, Enclosures, enclosed
+from .ceiling import Ceiling
 from .cells import Chamber, InCell
 from .integrand import CHANCES, RESULTS, Integrand, Theta, Traced, dealt
 from .marginals import Prior
@@ -48,6 +50,7 @@ class Integral(NamedTuple):
     policies: Sequence[Visits] | None  # from that state; or of an MDP whose discount is free
     breaks: Sequence[Root]
     pieces: Sequence[Piece]
+    chosen: Sequence[Policy] | None = None  # for POWER: if `policies` are only these, which bound it from below
 
 
 class Found(NamedTuple):
@@ -71,12 +74,21 @@ class Checked(Certificate):
     found: Sequence[Sequence[Found]]
 
 
-def integrand_of(
-    problem: Problem, prior: Prior, traced: Traced | None, state: int | None, policies: Sequence[Visits] | None
-) -> Integrand:
-    options, mdp = problem.options, problem.mdp
-    if mdp and policies is not None:
-        found = by_option(mdp, origins(mdp, mdp.parts["C"] if state is None else [mdp.part(state)], policies))
+def _origins(mdp: Mdp, integral: Integral, given: Sequence[Visits]) -> Iterator[Origin]:
+    state, chosen = integral.state, integral.chosen
+    if state is None or chosen is None:
+        return origins(mdp, mdp.parts["C"] if state is None else [mdp.part(state)], given)
+    for policy in chosen:
+        tick(sum(2 + len(row) for row in policy.values()))
+        closed = all(t in policy for row in policy.values() for t, _ in row)
+        require(closed and state in policy, "a policy has no move in a state that it gets to")
+    return (origin(mdp, state, *pair) for pair in zip(chosen, given, strict=True))
+
+
+def integrand_of(problem: Problem, prior: Prior, traced: Traced | None, integral: Integral) -> Integrand:
+    options, mdp, state = problem.options, problem.mdp, integral.state
+    if mdp and integral.policies is not None:
+        found = by_option(mdp, _origins(mdp, integral, integral.policies))
         options = tuple(Option("", x, mdp.side(giving) if state is None else "both") for x, giving in found.items())
         sides = {o.side for o in options}
         require("both" in sides or sides >= {"A", "B"}, "A or B is empty")
@@ -249,16 +261,25 @@ def _require_breaks(problem: Problem, breaks: Sequence[Root]) -> None:
 
 
 def established(certificate: Certificate) -> list[list[Found]]:
-    problem, found = certificate.problem, []
-    outer = _outer(problem, certificate.prior, certificate.integrals[0].state is not None)
-    for number, (state, policies, breaks, pieces) in enumerate(certificate.integrals, 1):
+    problem, prior, found = certificate.problem, certificate.prior, []
+    outer = _outer(problem, prior, certificate.integrals[0].state is not None)
+    for number, integral in enumerate(certificate.integrals, 1):
         with at(f"integral {number}"):
-            _require_breaks(problem, breaks)
-            between: list[Sequence[Root]] = [*itertools.pairwise(breaks)] or [()]
-            require(len(pieces) == len(between), "there must be one piece between each two break points")
-            integrand = integrand_of(problem, certificate.prior, certificate.traced, state, policies)
-            found.append([_establish(integrand, outer, *pair) for pair in zip(pieces, between, strict=True)])
+            _require_breaks(problem, integral.breaks)
+            between: list[Sequence[Root]] = [*itertools.pairwise(integral.breaks)] or [()]
+            require(len(integral.pieces) == len(between), "there must be one piece between each two break points")
+            integrand = integrand_of(problem, prior, certificate.traced, integral)
+            found.append([_establish(integrand, outer, *pair) for pair in zip(integral.pieces, between, strict=True)])
+    if problem.mdp and certificate.integrals[0].state is not None and not problem.space.free:
+        ceiling = Ceiling(problem.mdp, prior, *outer[0])  # type: ignore[arg-type]
+        return [[_capped(*pair, ceiling)] for pair in zip(certificate.integrals, found, strict=True)]
     return found
+
+
+def _capped(integral: Integral, pieces: Sequence[Found], ceiling: Ceiling) -> Found:
+    ((lower, upper),) = pieces[0].bounds
+    upper = upper if integral.chosen is None else math.inf
+    return Found([_rounded(Bounds(lower, upper if lower == upper else min(upper, ceiling.at(integral.state or 0))))])
 
 
 def check(certificate: Certificate) -> Checked:

@@ -10,6 +10,7 @@ from ..decode.certificate import FORMAT, VERSION
 from ..decode.values import choice, expect, index, integer, items, natural, number, positive, record, tag, text
 from ..evidence.fact import Bounds
 from ..limits import Oversized, at, within
+from ..mdp import Policy
 from ..numbers import total
 from ..policies import Visits
 from ..problem import Problem
@@ -89,8 +90,17 @@ def _policies(value: object, problem: Problem) -> list[Visits] | None:
     ]
 
 
+def _policy(value: object, problem: Problem) -> Policy:
+    """Pairs of a state and the number of one of its moves."""
+    moves = problem.mdp.moves if problem.mdp else []
+    pairs = [(index(s, len(moves)), k) for s, k in (items(pair, 2) for pair in items(value))]
+    expect(len(dict(pairs)) == len(pairs), "a policy has two moves in one state")
+    return {s: moves[s][index(k, len(moves[s]))] for s, k in pairs}
+
+
 def _integral(value: object, problem: Problem, claim: str) -> tuple[Integral, list[list[Bounds]]]:
-    data = record(value, *["state"] * (claim == "power"), "policies", "breaks", "pieces")
+    some = claim == "power" and isinstance(value, dict) and "chosen" in value
+    data = record(value, *["state"] * (claim == "power"), *["chosen"] * some, "policies", "breaks", "pieces")
     state = index(data["state"], len(problem.mdp.states)) if problem.mdp and claim == "power" else None
     breaks = [
         Root(_polynomial(p), number(low), number(high)) for p, low, high in (items(b, 3) for b in items(data["breaks"]))
@@ -115,7 +125,10 @@ def _integral(value: object, problem: Problem, claim: str) -> tuple[Integral, li
         stated.append(
             [Bounds(*(far if x == word else _scalar(x, problem) for x, (word, far) in pair)) for pair in ends]
         )
-    return Integral(state, _policies(data["policies"], problem), breaks, pieces), stated
+    given = _policies(data["policies"], problem)
+    expect(not some or (given and not problem.space.free), "chosen policies need their visits, and nothing free")
+    chosen = [_policy(x, problem) for x in items(data["chosen"], len(given))] if some and given else None
+    return Integral(state, given, breaks, pieces, chosen), stated
 
 
 def certificate(value: object) -> Certificate:

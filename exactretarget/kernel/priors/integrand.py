@@ -210,10 +210,11 @@ class Integrand:
     @cached_property
     def decisive_end(self) -> int:
         """1 if the results depend only on which outcome is the sole best, and each is as likely; −1 for the worst."""
-        rule, marginals = self.problem.rule, {alike.marginal for alike in self.classes}
+        rule = self.problem.rule
         plain = all(len(o.vector) == 1 and o.vector[0][1] == 1 and o.weight for o in self.options)
         if self.is_power or not plain or not isinstance(rule, Score):
             return 0
+        marginals = {alike.marginal for alike in self.classes}
         if len(marginals) != 1 or isinstance(marginals.pop(), Discrete):
             return 0
         for end, reduction in ((1, "greatest"), (-1, "least")):

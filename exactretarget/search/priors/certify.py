@@ -3,16 +3,18 @@
 import itertools
 import time
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from contextlib import suppress
+from typing import Any, NamedTuple
 
 from ...errors import BeyondReach
 from ...formats import sizes
 from ...formats.mdp.options import selects_nothing
 from ...kernel.limits import MAX_WORK, Invalid, Oversized, TooLarge, metered
+from ...kernel.mdp import Mdp
 from ...kernel.policies import Visits
 from ...kernel.priors import decode
 from ...kernel.priors.cells import Chamber
-from ...kernel.priors.check import Checked, Integral, Piece, at_atoms, established, integrand_of, span
+from ...kernel.priors.check import Certificate, Checked, Integral, Piece, at_atoms, established, integrand_of, span
 from ...kernel.priors.integrand import Integrand, Traced
 from ...kernel.rules import Function
 from ...notation import priors as encoding
@@ -22,6 +24,7 @@ from ..arith.definedness import require_defined
 from ..deadline import OutOfTime, run_for
 from .pieces import Cells, Room, Subdivision, Walk, find_cells
 from .question import Question
+from .some_policies import growing
 from .support import narrowed
 
 # Of the time that is left. The check then repeats the kernel's part of the work, but for the pyramids.
@@ -90,7 +93,7 @@ class _Search:
     def _integrand(self, state: int | None, seconds: float) -> tuple[Integrand, list[Visits] | None]:
         problem, mdp = self.question.problem, self.question.problem.mdp
         found: list[tuple[Integrand, list[Visits] | None]] = [
-            (integrand_of(problem, self.question.prior, self.traced, state, None), None)
+            (integrand_of(problem, self.question.prior, self.traced, Integral(state, None, (), ())), None)
         ]
 
         def list_policies() -> None:
@@ -98,7 +101,7 @@ class _Search:
                 return
             given = policies.derive(mdp, mdp.parts["C"] if state is None else [mdp.part(state)])[1]
             try:
-                integrand = integrand_of(problem, self.question.prior, None, state, given)
+                integrand = integrand_of(problem, self.question.prior, None, Integral(state, given, (), ()))
             except Invalid:
                 raise selects_nothing(mdp, "B") from None
             self.room.take(sizes.count_values(encoding.policies(given, problem)))
@@ -108,11 +111,32 @@ class _Search:
             self.stage("listing the MDP's policies", seconds, list_policies)
         return found[-1]
 
+    def _from_below(self, mdp: Mdp, partial: Integral, state: int, seconds: float) -> Integral:
+        """POWER by more and more policies, unless the cells that were found for all of them leave less in doubt."""
+        question, found = self.question, [partial]
+
+        def doubt(integral: Integral) -> Any:
+            ((piece,),) = established(Certificate(question.problem, question.prior, None, [integral], ()))
+            return piece.bounds[0].upper - piece.bounds[0].lower
+
+        self.stage("trying some policies", seconds, lambda: found.extend(growing(question, mdp, state, self.room)))
+        best = found[-1]
+        if partial.policies and best is not partial:
+            self.stage("comparing bounds", self.left(0.5), lambda: found.append(min(best, partial, key=doubt)))
+            best = found[-1]
+        with suppress(TooLarge):
+            self.room.take(sizes.count_values(encoding.written(best, question.problem)) * (best is not partial))
+            return best
+        return partial
+
     def integral(self, state: int | None, share: float) -> Integral:
         integrand, given = self._integrand(state, self.left(share * _FOR_CELLS))
         problem = integrand.problem
         idle = (problem.mdp and not integrand.options) or (isinstance(problem.rule, Function) and not self.traced)
         searching = not idle and not integrand.decisive_end
+        if searching:
+            searching = self.stage("finding alike outcomes", self.left(share * 0.2), lambda: integrand.classes)
+            idle = not searching
         if problem.space.free:
             walk = Walk(integrand, span(problem.space.free[0].range))
             if searching:
@@ -139,7 +163,12 @@ class _Search:
             else ("finding the cells", cut)
         )
         covered = not searching or self.stage(method[0], self.left(share * _FOR_CELLS), method[1])
-        if (unintegrated or not covered) and (problem.options or given) and (not self.traced or self.traced.tree):
+        if problem.mdp and state is not None and not (searching and covered):
+            partial = Integral(
+                state, given if atoms or any(cells) else None, (), [Piece(atoms, cells * any(cells), ())]
+            )
+            return self._from_below(problem.mdp, partial, state, self.left(share * _FOR_CELLS))
+        if (unintegrated or not covered) and not idle and (not self.traced or self.traced.tree):
             seconds = self.left(share * _FOR_BOXES * (0.3 if (atoms or any(cells)) and not covered else 1))
             seconds = min(seconds, _FOR_EXPECTATIONS) if covered else seconds
             self.stage("halving boxes", seconds, lambda: subdivision.refine(self.room))
