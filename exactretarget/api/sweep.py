@@ -33,6 +33,7 @@ class Row:
         self.error: str | None = "not finished, because of the interruption"
         self.path: Path | None = None
         self._cause: Exception | None = None
+        self._out_of_time = False
         self._text = interval.written(parameter) if interval else ", ".join(f"{k}={v}" for k, v in values.items())
 
     def _succeed(self, result: Result, path: Path | None = None) -> None:
@@ -47,7 +48,7 @@ class Row:
 
 
 class Sweep(Sequence[Row]):
-    """The rows of a sweep, in order. `print` gives the table.
+    """The rows of a sweep, in order. `print` gives the table, and `notes` says what may be amiss with it.
 
     >>> import exactretarget as er
     >>> problem = er.Problem(outcomes=["x", "y", "z"], A=["x"], B=["y", "z"], rule="optimal")
@@ -58,9 +59,9 @@ class Sweep(Sequence[Row]):
     ((1, 8), 'rule')
     """
 
-    def __init__(self, rows: Sequence[Row], parameter: str, question: "Question") -> None:
+    def __init__(self, rows: Sequence[Row], parameter: str, question: "Question", notes: Sequence[str]) -> None:
         self._rows, self._parameter = list(rows), parameter.removeprefix("parameters.")
-        self._asked = question.has_verdict
+        self._asked, self.notes = question.has_verdict, list(notes)
 
     @overload
     def __getitem__(self, index: int) -> Row: ...
@@ -87,7 +88,7 @@ class Sweep(Sequence[Row]):
             )
             for row in self
         ]
-        return Table(lines, self._parameter, self._asked)
+        return Table(lines, self._parameter, self._asked, self.notes)
 
     def to_dataframe(self) -> Any:
         """A pandas DataFrame with the columns of `to_csv`. Numbers stay exact, so use `astype(float)` to plot them."""
@@ -177,4 +178,4 @@ def sweep(
     with Interruption(None) as interruption:
         sweeper = Sweeper(read, question, timeout, interruption, lambda p: executor and operations.workers(executor, p))
         sweeper.over(over) if over else sweeper.vary(listed)
-    return Sweep(sweeper.rows, over or "", question)
+    return Sweep(sweeper.rows, over or "", question, sweeper.remarks)

@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor, Future
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -17,6 +17,7 @@ from ..errors import InputError, place, unknown
 from ..formats import files
 from ..formats.overrides import label
 from ..kernel.numbers import Number
+from ..kernel.rules import Function
 from ..notation.numbers import exact
 from ..notation.ranges import Interval, Spelling
 from ..search import certify as search
@@ -45,8 +46,9 @@ class _Job:
     future: Future[Attempt] | None
 
 
-def _file_name(text: str) -> str:
-    """One row, one name: so a second sweep joins the first's evidence, and replaces no other row's."""
+def _file_name(text: str, problem: Problem) -> str:
+    """One problem, one name: so a second sweep joins the first's evidence, and replaces no other problem's."""
+    mark = hashlib.sha256(repr((text, problem._source.document)).encode()).hexdigest()[:8]
     words = (
         re.sub(r"^-", "minus ", text)
         .replace("<=", " le ")
@@ -55,7 +57,7 @@ def _file_name(text: str) -> str:
         .replace(">", " gt ")
     )
     plain = re.sub(r"[^A-Za-z0-9.=+-]+", "_", words)[:_NAME].strip("_.-")
-    return f"{plain}-{hashlib.sha256(text.encode()).hexdigest()[:6]}.cert.json"
+    return f"{plain}-{mark}.cert.json"
 
 
 @dataclass
@@ -72,6 +74,9 @@ class Sweeper:
     force: bool = False
     progress: Callable[[str], object] = str
     rows: list[Row] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
+    _trials: int = 0
+    _unsettled: int = 0
     _known: dict[Interval, Row] = field(default_factory=dict)
 
     def _start(self, row: Row, changes: Mapping[str, Any], trial: bool) -> _Job | None:
@@ -79,10 +84,11 @@ class Sweeper:
             with suppress(KeyboardInterrupt), self.interruption.at_once():
                 problem, destination = self.read(changes), None
                 if self.folder and not trial:
-                    destination = Destination(self.folder / _file_name(row._text), problem, self.inputs, self.force)
-                task = partial(
-                    search.certify, problem._source, self.question, self.timeout * (_AT_A_VALUE if trial else 1)
-                )
+                    destination = Destination(
+                        self.folder / _file_name(row._text, problem), problem, self.inputs, self.force
+                    )
+                share = _AT_A_VALUE if trial and not problem._source.function else 1  # tracing takes what it takes
+                task = partial(search.certify, problem._source, self.question, self.timeout * share)
                 executor = self.executor(problem)
                 return _Job(row, problem, destination, task, executor.submit(task) if executor else None)
         except InputError as error:
@@ -103,6 +109,7 @@ class Sweeper:
                 return
             if attempt.interrupted:
                 self.interruption.note()
+            job.row._out_of_time = attempt.out_of_time
             if job.destination and self.folder:
                 files.make_folder(self.folder)
                 job.row._succeed(*job.destination.keep(attempt))
@@ -129,6 +136,10 @@ class Sweeper:
         settings = [dict(zip(values, chosen, strict=True)) for chosen in itertools.product(*values.values())]
         self.rows += [Row({key: label(value) for key, value in setting.items()}) for setting in settings]
         self._fill(list(zip(self.rows, settings, strict=True)))
+        problems = [row.result._checked.problem for row in self.rows if row.result is not None]
+        if len(problems) > 1 and not any(isinstance(problem.rule, Function) for problem in problems):
+            bare = [replace(problem, fixed=()) for problem in problems]
+            self.remarks += ["What was varied changes nothing in the problem."] * all(p == bare[0] for p in bare)
         _require_some(self.rows)
 
     def _summary(self, row: Row) -> Hashable:
@@ -146,9 +157,20 @@ class Sweeper:
             written = f"{exact(piece.low)} <= {name} <= {exact(piece.low)}" if trial else exact(piece.low)
         return Row({}, name, piece), {f"parameters.{name}": written}
 
-    def _at(self, name: str, values: Sequence[Number]) -> Iterator[Hashable]:
+    def _at(self, name: str, values: Sequence[Number]) -> dict[Number, Hashable]:
+        """A search that ran out of time before it showed anything says nothing of where the result changes."""
         self._fill(pairs := [self._row(name, Interval(x, x, True, True), trial=True) for x in values], trial=True)
-        return (self._summary(row) for row, _ in pairs if not self.interruption.happened)
+        found = {}
+        for x, (row, _) in zip(values, pairs, strict=True) if not self.interruption.happened else ():
+            result, self._trials = row.result, self._trials + 1
+            if result is not None and row._out_of_time:
+                open_bounds = any(bounds.lower < bounds.upper for bounds in (result.degree, result.tendency))
+                if result.verdict == "undecided" if self.question.has_verdict else open_bounds:
+                    self._unsettled += 1
+                    if self.question.has_verdict or not result.tendency.lower:
+                        continue
+            found[x] = self._summary(row)
+        return found
 
     def _certified(self, name: str, pieces: Sequence[Interval]) -> list[Row]:
         pairs = [self._row(name, piece) for piece in pieces if piece not in self._known]
@@ -190,6 +212,9 @@ class Sweeper:
         marks = _merging(problem, name)
         for whole in intervals.stretches(condition):
             self.rows += self._cut(name, whole, marks)
+        if self._unsettled:
+            tried = f"{self._unsettled} of the {self._trials} values that were tried"
+            self.remarks.append(f"The time ran out at {tried}, so cuts may be missing or misplaced. Raise the timeout.")
         _require_some(self.rows)
 
 

@@ -56,7 +56,7 @@ def deliver(
 class Picture:
     """Where --plot goes. A wrong name, or a missing matplotlib, is refused before any search is spent."""
 
-    def __init__(self, path: Path | None, inputs: Sequence[Path], force: bool) -> None:
+    def __init__(self, path: Path | None, inputs: Sequence[Path], force: bool, to_be_made: Path | None = None) -> None:
         self.path, self.force = path, force
         if path is None:
             return
@@ -65,6 +65,8 @@ class Picture:
         self.format = path.suffix.removeprefix(".").lower()
         if self.format not in canvas.FORMATS:
             raise InputError(f"--plot: {path} does not say its format. End the name in .svg, .png or .pdf.")
+        if not (path.parent.is_dir() or path.parent == to_be_made):
+            raise InputError(f"--plot: there is no folder {path.parent}. Make it, or choose another place.")
         canvas.blank()
         files.require_writable(path, inputs)
         if not force:

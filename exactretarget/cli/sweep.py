@@ -28,8 +28,10 @@ _JOBS = 4  # at most, unless more are asked for: each may take a gigabyte
 class _Tables:
     """The table's files. CSV has no comments, so its checksum is kept beside it."""
 
-    def __init__(self, folder: Path, inputs: Sequence[Path], force: bool) -> None:
-        self.csv, self.latex, self._seal = folder / "table.csv", folder / "table.tex", folder / ".table.csv.checksum"
+    def __init__(self, folder: Path, inputs: Sequence[Path], force: bool, stem: str = "table") -> None:
+        self.csv, self.latex, self._seal = (
+            folder / name for name in (f"{stem}.csv", f"{stem}.tex", f".{stem}.checksum")
+        )
         self._force = force
         if folder.exists() and not folder.is_dir():
             raise InputError(f"-o: {folder} is a file, and a sweep needs a folder. Choose another name.")
@@ -115,7 +117,7 @@ def sweep(
         for key in values.keys() & {*load.overrides, *["rule"] * bool(rule)}:
             raise InputError(f"--vary {key}: --set or --rule gives it one value too. Keep one of them.")
         inputs = [problem, *([load.function.path] if load.function else [])]
-        tables, picture = _Tables(folder, inputs, force), Picture(plot, inputs, force)
+        tables, picture = _Tables(folder, inputs, force), Picture(plot, inputs, force, folder)
 
         def read(changes: Mapping[str, Any]) -> Any:
             return load.changed(changes)(problem)
@@ -131,20 +133,32 @@ def sweep(
             sweeper = Sweeper(read, question, timeout, interruption, folder=folder, inputs=inputs, force=force)
             sweeper.progress, sweeper.executor = status, lambda p: workers and workers.executor(p._source.function)
             sweeper.over(over) if over else sweeper.vary(values)
-        table = Sweep(sweeper.rows, over or "", question)
+        changes = [*filter(None, [rule and f"rule={rule}"]), *overrides]
+        given = [f"In every row: {'; '.join(changes)}."] * bool(changes)
+        table = Sweep(sweeper.rows, over or "", question, [*given, *sweeper.remarks])
         batch.statuses |= {_status(row) for row in table if row.error} | (
             {UNDECIDED} if interruption.happened else set()
         )
         for error in table._table.errors:
             render.complain(error)
         if as_json:
-            render.json_line({"rows": list(map(_fields, table)), "folder": str(folder), "input": str(problem)})
+            render.json_line(
+                {
+                    "rows": list(map(_fields, table)),
+                    "folder": str(folder),
+                    "notes": sweeper.remarks,
+                    "input": str(problem),
+                }
+            )
         else:
             render.table(table._table.headings, table._table.cells)
             for note in table._table.notes:
                 render.say(note)
-        tables.write(table)
-        picture.save(table.plot)
-        if not as_json:
-            render.written(Certificates=folder, CSV=tables.csv, LaTeX=tables.latex, Plot=plot)
+        if any(row.result is not None for row in table):
+            if interruption.happened and tables.csv.exists():  # an accident must not cost an earlier table
+                tables, picture = _Tables(folder, inputs, force, "table.interrupted"), Picture(None, (), force)
+            tables.write(table)
+            picture.save(table.plot)
+            if not as_json:
+                render.written(Certificates=folder, CSV=tables.csv, LaTeX=tables.latex, Plot=picture.path)
     raise batch.exit()

@@ -7,6 +7,7 @@ from typing import Any
 from ..errors import InputError, place, quoted, unknown
 from ..notation.names import composed
 from . import files
+from .problems import KEYS
 
 _PART = r"""\s*(?:"([^"\\]+)"|'([^']+)'|([^."'=\s](?:[^."'=]*[^."'=\s])?))\s*"""
 _KEY = rf"{_PART}(?:\.{_PART})*"
@@ -92,6 +93,8 @@ def overridden(data: Mapping[str, Any], overrides: Mapping[str, Any]) -> dict[st
             path = tuple(composed("".join(groups)) for groups in re.findall(_PART, key))
             if path[0] == "rule" and callable(found.get("rule")):
                 raise InputError("the rule is a function, which has no keys. It can read u.parameters.")
+            if path[0] in known and path[0] not in KEYS:
+                raise InputError(f"unknown key {quoted(path[0])}. Did you mean 'parameters.{path[0]}'?")
             if path[0] == "parameters" and path[1:] and known and path[1] not in known:
                 raise unknown("parameter", path[1], known)
             found = _replaced(found, (), path, value)

@@ -128,6 +128,8 @@ def cannot_be_free(name: str, what: str) -> InputError:
 def _range(name: str, value: object) -> Condition:
     def other(word: str) -> InputError:
         mend = "Put a constraint between parameters, or on outcomes, in space.where."
+        if word in ("inf", "oo", "infinity"):
+            mend = f'Leave out an end that is infinite. For every number, write "{name} == {name}".'
         return InputError(f"the range mentions {quoted(word)}, and may mention only {name}. {mend}")
 
     found = read_constraint(value, Names([], [name]), unknown=other)

@@ -28,6 +28,7 @@ class Attempt:
     notes: tuple[str, ...]  # why bounds that do not meet were left so
     interrupted: bool
     trial: Trial | None = None  # of the user's own permutations
+    out_of_time: bool = False
 
     def _written(self) -> bytes:
         degree, tendency = combine([fact for _, fact in self.pieces])

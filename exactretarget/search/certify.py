@@ -116,4 +116,6 @@ def certify(source: Source, question: Question, timeout: float, progress: Progre
     advise(ledger, out_of_time)
     pieces, notes = (*ledger.examples, *ledger.needed()), tuple(ledger.notes)
     width, verdict = ledger.problem.width, ledger.verdict()
-    return Attempt(question, source.document, width, point, pieces, verdict, notes, interrupted, ledger.trial)
+    return Attempt(
+        question, source.document, width, point, pieces, verdict, notes, interrupted, ledger.trial, out_of_time
+    )

@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -75,18 +75,20 @@ class Piece(NamedTuple):
 
 
 class Cutter:
-    """`test` gives a result for each of some values. Equal results are taken to hold in between."""
+    """`test` gives the result at each of some values that it can settle. Equal results are taken to hold between."""
 
-    def __init__(self, whole: Interval, test: Callable[[Sequence[Number]], Iterable[Hashable]]) -> None:
+    def __init__(self, whole: Interval, test: Callable[[Sequence[Number]], Mapping[Number, Hashable]]) -> None:
         self._whole, self._test = whole, test
         scale = Fraction(min(1, whole.high - whole.low))
         self._near, self._sliver = scale * _NEAR, scale * _SLIVER
         self.tried: dict[Number, Hashable] = {}
+        self._asked: set[Number] = set()
 
     def add(self, values: Iterable[Number]) -> bool:
         """Whether any of them is new."""
-        new = sorted({x for x in values if x in self._whole} - self.tried.keys())
-        self.tried.update(zip(new, self._test(new), strict=False))
+        new = sorted({x for x in values if x in self._whole} - self._asked)
+        self._asked.update(new)
+        self.tried.update(self._test(new))
         return bool(new)
 
     def _changes(self) -> Iterator[tuple[Number, Number]]:

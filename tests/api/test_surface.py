@@ -70,7 +70,7 @@ LINES = {
     "orbit pacman.toml --at=1,2,3": "size B A tie ratio assumptions input",
     "orbit pacman.toml --at=1,2,3 --cosets": "size B A tie ratio assumptions stabiliser symmetries cosets input",
     "paper C.8": "id status evidence scope lean statement repair repair_evidence remark tables certificates",
-    "sweep pacman.toml --vary rule=optimal --jobs 1": "rows folder input",
+    "sweep pacman.toml --vary rule=optimal --jobs 1": "rows folder notes input",
     "certify bad-1.toml": "error input",
 }
 

@@ -4,12 +4,14 @@ import csv
 import math
 import random
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from fractions import Fraction as F
 
 import pytest
 
 import exactretarget as er
 from exactretarget.formats.overrides import read_variations
+from exactretarget.kernel.parameters import samples
 from exactretarget.notation.ranges import Interval
 from exactretarget.search import certify as search
 from exactretarget.search.intervals import Cutter, first_values, simplest_in
@@ -65,6 +67,48 @@ def test_an_interrupted_sweep_keeps_its_finished_rows(run, folder, monkeypatch):
     assert run(f"check {done.json['rows'][0]['certificate']}").status == 0
 
 
+def test_an_interruption_keeps_an_earlier_table(run, folder, monkeypatch):
+    command = f"sweep pacman.toml --vary rule=optimal,uniform -o out {HERE}"
+    run(command)
+    whole, answers = table(folder / "out"), iter([search.certify])
+
+    def only_once(*task):
+        if once := next(answers, None):
+            return once(*task)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(search, "certify", only_once)
+    assert run(command).status == 3 and (folder / "out" / "table.interrupted.csv").exists()
+    assert run(command).status == 3 and table(folder / "out") == whole
+
+
+def test_a_sweep_of_another_problem_replaces_no_certificate(run, folder):
+    command = f"sweep pacman.toml --vary rule=optimal -o out {HERE}"
+    run(command)
+    assert 'In every row: B=["apple"].' in run(f"""{command} --set 'B=["apple"]'""").out
+    assert sorted(er.check(path).degree.lower for path in (folder / "out").glob("*.cert.json")) == [1, 2]
+
+
+def test_a_value_at_which_the_time_runs_out_makes_no_cut_and_is_reported(monkeypatch):
+    real = search.certify
+
+    def starved(source, question, timeout):
+        attempt = real(source, question, timeout)
+        unlucky = samples(source.problem().space.free[0].range) == [F(1, 2)]
+        return replace(attempt, pieces=(), verdict="undecided", out_of_time=True) if unlucky else attempt
+
+    monkeypatch.setattr(search, "certify", starved)
+    found = er.sweep(bonus("t - 2", "0 <= t <= 1"), over="t")
+    assert [row.interval[:2] for row in found] == [(0, 1)] and "The time ran out at" in str(found)
+
+
+def test_varying_what_nothing_uses_is_remarked_on():
+    assert "changes nothing" in er.sweep(er.Problem(**OPEN, rule="optimal"), {"parameters.q": [1, 2]}).notes[0]
+    assert er.sweep(bonus("t"), {"parameters.t": [-1, 0]}).notes == []
+    with pytest.raises(er.InputError, match=r"Did you mean 'parameters\.t'"):
+        er.sweep(bonus("t"), {"t": [0]})
+
+
 def test_only_our_own_tables_are_replaced(run, folder):
     command = f"sweep pacman.toml -o out {HERE} --vary rule="
     assert (run(command + "optimal").status, run(command + "uniform").status) == (0, 0)
@@ -87,6 +131,8 @@ def test_only_our_own_tables_are_replaced(run, folder):
         ("pacman.toml --rule uniform --vary rule=optimal", "Keep one"),
         ("pacman.toml --vary rule=optimal -o pacman.toml", "needs a folder"),
         ("pacman.toml --vary rule=optimal --plot x.doc", "does not say its format"),
+        ("pacman.toml --vary rule=optimal --plot absent/x.svg", "no folder absent"),
+        ("pacman.toml --set 'parameters.T=-inf<T<inf' --over T", '"T == T"'),
         ("pacman.toml --over T", "no free parameter"),
         ("absent.toml --vary rule=optimal,uniform", "cannot read it"),
         ("pacman.toml --set 'parameters.T=T>0' --over t", "Did you mean 'T'?"),
@@ -171,7 +217,7 @@ def test_pieces_partition_the_range_at_any_simple_steps():
             return sum(x > at or (x == at and closed) for at, closed in steps)
 
         whole = Interval(rng.choice([-1, -math.inf]), 1, False, True)
-        cutter = Cutter(whole, lambda values, level=level: map(level, values))
+        cutter = Cutter(whole, lambda values, level=level: {x: level(x) for x in values})
         cutter.add(first_values(whole))
         while cutter.narrow():
             pass

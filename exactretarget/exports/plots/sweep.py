@@ -45,18 +45,21 @@ def _bars(table: Table, top: float) -> Any:
 def _steps(table: Table, top: float) -> Any:
     axes, infinite = blank(), False
     ends = sorted({x for line in table.lines for x in (line.interval or ())[:2] if math.isfinite(x)}) or [0]
-    margin = float(ends[-1] - ends[0]) / 3 or 1
+    shown = sorted({*ends, *(x for line in table.lines for x in table.bounded_at(line))})
+    margin = float(shown[-1] - shown[0]) / 3 or 1
     for line in table.lines:
         if not (line.checked and line.interval):
             continue
-        xs = [float(min(max(x, ends[0] - margin), ends[-1] + margin)) for x in line.interval[:2]]
+        xs = [float(min(max(x, shown[0] - margin), shown[-1] + margin)) for x in line.interval[:2]]
         for (name, colour), width in zip(reversed(_SERIES.items()), (5, 2), strict=True):
             low, high = _heights(getattr(line.checked, name), top)
             infinite |= high == top
             axes.plot(xs, [low, low], color=colour, linewidth=width, solid_capstyle="butt")
             axes.fill_between(xs, low, high, color=colour, alpha=0.15, linewidth=0)
             for x, end, closed in zip(xs, line.interval[:2], line.interval[2:], strict=True):
-                if math.isfinite(end) and not line.sliver:
+                if math.isinf(end):
+                    axes.plot(x, low, ">" if end > 0 else "<", color=colour, ms=7 + width)
+                elif not line.sliver:
                     axes.plot(x, low, "o", color=colour, mfc=colour if closed else "white", ms=4 + width)
     axes.set(xlabel=plain(table.parameter), ylim=(-0.06 * top, 1.06 * top))
     if all(x.denominator <= 1000 for x in ends) and 1 < len(ends) < 9:  # type: ignore[union-attr]

@@ -36,6 +36,7 @@ class Table:
     lines: Sequence[Line]
     parameter: str  # whose range was cut, if one was
     asked: bool  # whether there is a claim to give a verdict on
+    remarks: Sequence[str]
 
     @property
     def keys(self) -> list[str]:
@@ -78,7 +79,7 @@ class Table:
         found += [f"Where {' or '.join(free)} is free, a result is the least over its range."] * bool(free)
         found += ["A generic space's result is for almost every θ."] * any(c.problem.space.generic for c in checked)
         found += [f"Assumed: {text}." for text in dict.fromkeys(x for c in checked for x in assumptions(c.problem))]
-        return list(map(visible, found))
+        return list(map(visible, [*found, *self.remarks]))
 
     @property
     def errors(self) -> list[str]:

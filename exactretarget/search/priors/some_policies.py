@@ -24,8 +24,7 @@ def _nearest_first(mdp: Mdp, state: int) -> Iterator[Policy]:
 def growing(question: Question, mdp: Mdp, state: int, room: Room) -> Iterator[Integral]:
     """Each has one policy more than the last."""
     chosen: list[Policy] = []
-    candidates = () if mdp.criterion == "final-state" else _nearest_first(mdp, state)
-    for policy in itertools.filterfalse(chosen.__contains__, candidates):
+    for policy in itertools.filterfalse(chosen.__contains__, _nearest_first(mdp, state)):
         chosen.append(policy)
         visits, cells = [visits_of(mdp, state, each) for each in chosen], Cells()
         integral = Integral(state, visits, (), [Piece(0, cells, ())], list(chosen))
