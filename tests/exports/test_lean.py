@@ -80,6 +80,11 @@ def test_holds_only_the_modules_that_it_needs():
     assert not re.search(r"(?m)^import (?!Std\.)", export("observations", n=1))
 
 
+def test_the_modules_keep_one_order():
+    some, every = (re.findall(r"(?m)^section -- (\S+)$", export(given)) for given in ("per-orbit", HOSTILE_BLOCKS))
+    assert 10 < len(some) < len(every) and some == [module for module in every if module in some]
+
+
 def test_says_which_theorems_trust_the_compiler():
     text = export({**BLOCKS, "space": {"orbit": list(range(9))}})
     assert "claim" in stated(text) and trusting(text) == {"degree_upper", "tendency_upper"}
@@ -188,6 +193,8 @@ FURTHER = {
     "witnesses beside a list": lambda: from_corpus("valid/loops/optimal/loops+census/1"),
     "function of a distribution": lambda: from_corpus("valid/python/python/census+packings/1"),
     "leaving an unlisted MDP's space": lambda: from_corpus("valid/unlisted/optimal/not-closed/1"),
+    "uniform on vast blocks": lambda: from_corpus("valid/huge/uniform/best-case/1"),
+    "by rank on vast blocks": lambda: from_corpus("valid/huge/quantilizer/best-case/1"),
     "mixtures": lambda: er.export(by_mixtures().certificate, "lean"),
     **{
         name: lambda name=name: er.export(sample(name).certificate, "lean")
@@ -238,16 +245,9 @@ def test_what_the_kernel_confirmed_in_119d865_needs_no_compiler(name):
     assert not {"claim", "degree_lower", "tendency_lower"} & trusting(from_corpus(name))
 
 
-@pytest.mark.parametrize(
-    ("name", "reason"),
-    [
-        ("valid/huge/uniform/best-case/1", "does not cover best-case on blocks"),
-        ("valid/large/1000 copies/optimal/copies/1", "moves part of a block"),
-    ],
-)
-def test_states_nothing_that_the_checker_cannot_confirm(name, reason):
-    text = from_corpus(name)
-    assert reason in header(text) and "claim" not in stated(text)
+def test_states_nothing_that_the_checker_cannot_confirm():
+    text = from_corpus("valid/large/1000 copies/optimal/copies/1")
+    assert "moves part of a block" in header(text) and "claim" not in stated(text)
 
 
 @with_lean

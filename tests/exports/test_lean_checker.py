@@ -31,7 +31,7 @@ STRIDE = 11  # of the mutants, every so many are tried
 ESCAPES = ["sorry", "axiom", "native_decide", "partial", "unsafe", "opaque", "implemented_by", "extern", "csimp"]
 ESCAPES += ["skipKernelTC"]
 # The valid entries of the corpus that Lean may leave unconfirmed, as docs/lean.md lists them.
-GAPS = re.compile(r"valid/(large/|huge/.*/best-case/|built/runs of one/quantilizer/best-case/|case/optimal/loops/1$)")
+GAPS = re.compile(r"valid/(large/|case/optimal/loops/1$)")
 PITS = ROOT / "proofs" / "C.9-pits.cert.json"
 
 LARGE_BANDIT = doc.certificate(
@@ -150,6 +150,17 @@ def test_a_tie_bounds_nothing_for_almost_every_parameter(program, blocks):
     document["problem"]["space"]["kind"] = "generic"
     found = answer(program, document)
     assert not accepts(document) and found.status != "confirmed" and not found.confirmed
+
+
+@with_lean
+@pytest.mark.parametrize("rule", ["uniform", {"name": "best-of-k", "k": 2}], ids=["uniform", "by rank"])
+def test_the_best_case_on_vast_blocks_weighs_each_side(program, rule):
+    keys = {"outcomes": {"stay": 2, "leave": 10**9}, "A": ["stay"], "B": ["leave"], "rule": rule}
+    document = json.loads(bytes(er.certify(er.Problem(**keys)).certificate))
+    assert answer(program, document).confirmed == ["A never wins"]
+    stay, leave = document["problem"]["options"]
+    stay["side"], leave["side"] = "B", "A"
+    assert not accepts(document) and not answer(program, document).confirmed
 
 
 @with_lean

@@ -95,12 +95,9 @@ class Run:
 
     evidence: Json
     fact: Fact
-    steps: float
+    steps: float = math.inf
+    native: bool = True
     bounds: dict[str, None] = field(default_factory=dict)
-
-    @property
-    def native(self) -> bool:
-        return self.evidence is None or self.steps > reach.most_steps(self.evidence)
 
 
 def _by_itself(checked: Checked, k: int, e: Json) -> Json:
@@ -124,19 +121,23 @@ def _by_itself(checked: Checked, k: int, e: Json) -> Json:
 
 
 def _runs(checked: Checked, document: Json) -> tuple[list[Run], list[tuple[Fact, str]]]:
-    """The ways to a bound, quickest first; and the evidence that Lean does not cover, with the reason."""
-    problem, runs, gaps = checked.problem, [], []
+    """The ways to a bound, the kernel's first; and the evidence that Lean does not cover, with the reason."""
+    problem, value, runs, gaps = checked.problem, document["problem"], [], []
     for k, (e, fact) in enumerate(zip(document["evidence"], checked.facts, strict=True)):
         if e["kind"] == "closure":  # it gives no bound, and Lean decides closure by itself
             continue
-        if reason := reach.uncovered(problem, document["problem"], e):
+        if reason := reach.uncovered(problem, value, e):
             gaps.append((fact, reason))
             continue
-        alone = _by_itself(checked, k, e)
-        run = Run(alone, fact, reach.steps(problem, document["problem"], alone) if alone else math.inf)
-        # Where the compiler is trusted anyway, it may as well derive an MDP's options.
-        runs.append(Run(None, fact, math.inf) if run.native and problem.mdp else run)
-    return sorted(runs, key=lambda run: run.steps), gaps
+        if (alone := _by_itself(checked, k, e)) is None:
+            runs.append(Run(None, fact))
+        elif reach.affordable(problem, value, alone):
+            runs.append(Run(alone, fact, reach.steps(problem, value, alone), native=False))
+        elif problem.mdp:  # where the compiler is trusted anyway, it may as well derive the options
+            runs.append(Run(None, fact))
+        else:
+            runs.append(Run(alone, fact, reach.steps(problem, value, alone)))
+    return sorted(runs, key=lambda run: (run.native, run.steps)), gaps
 
 
 def _comment(text: str) -> str:
@@ -160,7 +161,7 @@ class Lemma(NamedTuple):
 def render(checked: Checked, document: Json) -> str:
     """`document` is the certificate in format 2."""
     problem, value = checked.problem, document["problem"]
-    (runs, gaps), whole = _runs(checked, document), Run(None, Fact(), math.inf)
+    (runs, gaps), whole = _runs(checked, document), Run(None, Fact())
     chosen, left_out = [], []
     for target in _targets(checked, document):
         if run := next((run for run in runs if target.given(run.fact)), None):

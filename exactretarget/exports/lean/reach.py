@@ -13,6 +13,7 @@ from .literals import Json, spelled, whole
 _MOST_STEPS = 60_000  # for one theorem; Lean's kernel takes about a thousand a second
 _LISTED = 4_000_000  # coordinates, as `budget` in Closure.lean
 _EXP = 300  # steps
+_UNIFORM = ["/", ["sum", "X", "1"], ["sum", "C", "1"]]
 
 
 def _order(problem: Problem) -> float:
@@ -62,6 +63,10 @@ def _uncovered_in_blocks(problem: Problem, value: Json, e: Json) -> str | None:
     plain = value["rule"]["kind"] in ("score", "bandit") and value["space"]["kind"] in ("reals", "grid", "generic")
     if not plain or not problem.group.full or problem.mdp:
         return "Lean cannot write out so many outcomes"
+    if e["kind"] == "best-case":
+        score = value["rule"]["A"]
+        known = score == value["rule"]["B"] and (score == _UNIFORM or "utility" in str(score)) and not problem.sizes
+        return None if known else "Lean's checker knows no best case of this rule on blocks that are not written out"
     if e["kind"] not in ("domination", "fractional", "orbit"):
         return f"Lean's checker does not cover {e['kind']} on blocks that are not written out"
     if e["kind"] == "domination" and isinstance(e["family"], list):
@@ -118,9 +123,11 @@ def _winner(problem: Problem, value: Json) -> float:
     return len(rule.get("values") or seen or ())
 
 
-def most_steps(e: Json) -> int:
-    """Regions and supplied trees take Lean's kernel much more memory for each step."""
-    return _MOST_STEPS // 6 if isinstance(e.get("pieces"), dict) or e.get("tree") else _MOST_STEPS
+def affordable(problem: Problem, value: Json, e: Json) -> bool:
+    """For Lean's kernel. Regions, supplied trees, and orbits that are wide or need an exp take it much more memory."""
+    wide = e["kind"] == "orbit" and (_order(problem) > 120 or "'exp'" in str(value["rule"]))
+    heavy = wide or isinstance(e.get("pieces"), dict) or e.get("tree")
+    return steps(problem, value, e) <= _MOST_STEPS / (6 if heavy else 1)
 
 
 def steps(problem: Problem, value: Json, e: Json) -> float:

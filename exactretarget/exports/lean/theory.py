@@ -7,6 +7,7 @@ from pathlib import Path
 _EXPORTS = Path(__file__).resolve().parents[1]
 FOLDER = _EXPORTS / "theory" if (_EXPORTS / "theory").is_dir() else _EXPORTS.parents[1] / "proofs" / "lean"
 
+_EVERYTHING = ("Checker.Export", "Checker.ExportWhole")
 _IMPORT = re.compile(r"^import ([\w.]+)\n+", re.MULTILINE)
 
 
@@ -30,8 +31,12 @@ def needed(modules: Iterable[str]) -> list[str]:
 
 
 def joined(modules: Iterable[str]) -> str:
-    """As one text, which imports only what comes with Lean. A section keeps each module's `open`s to itself."""
-    every = needed(modules)
+    """As one text, which imports only what comes with Lean. A section keeps each module's `open`s to itself.
+
+    A module sees the names of all that come before it. So they keep one order, in which the whole set is tested.
+    """
+    wanted = set(needed(modules))
+    every = [module for module in needed(_EVERYTHING) if module in wanted]
     imports = [f"import {module}\n" for module in every if module.startswith("Std.")]
     ours = [module for module in every if not module.startswith("Std.")]
     bodies = [f"section -- {module}\n{_IMPORT.sub('', source(module))}end\n" for module in ours]

@@ -136,6 +136,18 @@ theorem BestCase.everyRanking_sound {P : Problem d f} {a b} (rule : P.rule = .sc
   simp only [Linear.shares, rule, same _ a ha, same _ b hb]
   exact Std.not_lt.1 fun ahead => of_decide_eq_true notA (there.trans (Shape.winner_A.2 ahead))
 
+open Convex in
+omit [Exp K] in
+theorem shared_cancels {α : Type} {C : List (Item K α)} {g : Item K α → K} (inA inB : α → Bool)
+    (own : over C (fun o => inA o.option && !inB o.option) g ≤ over C (fun o => inB o.option && !inA o.option) g) :
+    over C (inA ·.option) g ≤ over C (inB ·.option) g := by
+  have shared : over C (inA ·.option) g - over C (fun o => inA o.option && !inB o.option) g =
+      over C (inB ·.option) g - over C (fun o => inB o.option && !inA o.option) g := by
+    simp only [over, ← sum_minus]
+    exact congrArg _ (List.map_congr_left fun o _ => by
+      by_cases a : inA o.option <;> by_cases b : inB o.option <;> simp [a, b, Lean.Grind.AddCommGroup.sub_self])
+  grind
+
 def weightOf (C : List (Choice d)) (test : Choice d → Bool) : Rat := ((C.filter test).map (·.weight)).sum
 
 /-- `some false` if A wins in its best case. -/
@@ -172,14 +184,7 @@ theorem BestCase.byConvexity_sound {P : Problem d f} {a b} (rule : P.rule = .sco
   rw [weighs fun o => o.inB && !o.inA, ← embed_zero, Curve.value_embed, Curve.value_embed, ← embed_sub] at least
   have own := Std.le_trans most (Std.le_trans (embed_le.2 best) least)
   simp only [Linear.shares, rule, Shape.value_eq, List.map_nil, (value _).2, ← filtered]
-  generalize P.options.map item = C at own
-  generalize slope C L.value = g at own
-  have shared : over C (·.option.inA) g - over C (fun o => o.option.inA && !o.option.inB) g =
-      over C (·.option.inB) g - over C (fun o => o.option.inB && !o.option.inA) g := by
-    simp only [over, ← sum_minus]
-    exact congrArg _ (List.map_congr_left fun o _ => by
-      by_cases a : o.option.inA <;> by_cases b : o.option.inB <;> simp [a, b, Lean.Grind.AddCommGroup.sub_self])
-  clear most least value weighs total filtered weights positive best; grind
+  exact shared_cancels (fun o : Choice d => o.inA) (fun o => o.inB) own
 
 def BestCase.check (P : Problem d f) : Result (List Bound) :=
   match P.rule with

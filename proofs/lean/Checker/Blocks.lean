@@ -1,8 +1,9 @@
 import Checker.Blocks.Count
 import Checker.Blocks.Moves
 import Checker.Method
+import Checker.Blocks.BestCase
 
-/-! # Evidence about blocks that are not written out: `domination`, `fractional` and `orbit` -/
+/-! # Evidence about blocks that are not written out: `domination`, `best-case`, `fractional` and `orbit` -/
 
 namespace ExactRetarget.Checker.Sizes
 
@@ -254,6 +255,25 @@ theorem domination_sound {stated e bounds} (h : domination P B stated e = .ok bo
     obtain ⟨ranges, within⟩ := ranges_written ranges
     exact (carries_sound (ψ := .one) good.2 (filled_sized good.1 within) (fun _ => rfl) K laws v ranges).never
 
+/-! ## `best-case` -/
+
+def never (P : Problem d f) (B : Blocks d) : Result (List Bound) := do
+  covered (bestCase P B) "A is not shown to lose or tie in its best case"
+  .ok (.neverA :: if (allMoves fun _ _ => true).keepsWhere P.space.where then [.simple] else [])
+
+theorem never_sound {bounds} (h : never P B = .ok bounds) : ∀ b ∈ bounds, AtSizes P B b := by
+  simp only [never, bind_ok, covered_ok] at h
+  obtain ⟨_, loses, ⟨⟩⟩ := h
+  refine List.forall_mem_cons.2 ⟨?_, fun b m => ?_⟩
+  · rintro K _ _ _ w _ ⟨v, -, rfl⟩; exact bestCase_sound loses (fun _ _ => .tie) v
+  obtain ⟨closed, m⟩ := List.mem_ite_nil_right.1 m
+  rw [List.mem_singleton.1 m]
+  refine fun K _ _ _ w => ⟨.one, ?_⟩
+  rintro _ ⟨v, -, rfl⟩
+  refine ⟨fun ψ θ _ inΘ => ?_, .full, fun θ inΘ won => absurd won (bestCase_sound loses (fun _ _ => .tie) v θ inΘ)⟩
+  obtain ⟨p, rfl, here⟩ := space_iff.1 inΘ
+  exact space_iff.2 ⟨_, ψ.act_single p, here.move closed fun _ => mem_allMoves rfl⟩
+
 /-! ## `fractional` -/
 
 def fractional (P : Problem d f) (B : Blocks d) (stated : List Bound) (cls : Vector Nat d) : Result (List Bound) := do
@@ -406,6 +426,7 @@ def method (P : Problem d f) (B : Blocks d) (stretches : List Decode.Stretch) (s
     else if kindOf j = "fractional" then j.keys ["kind", "swaps"] >>= fun _ =>
       fractional P B stated (.ofFn fun i => if (B.units i).any (·.inA) then 0 else if (B.units i).any (·.inB) then 1 else 2 + i)
     else if kindOf j = "orbit" then orbit P B stated j
+    else if kindOf j = "best-case" then j.keys ["kind"] >>= fun _ => never P B
     else leave "this kind of evidence is not covered on blocks that are not written out"
 
 theorem method_sound (stretches stated) : (method P B stretches stated).Gives (AtSizes P B) := by
@@ -417,6 +438,8 @@ theorem method_sound (stretches stated) : (method P B stretches stated).Gives (A
   · obtain ⟨_, -, h⟩ := bind_ok.1 h; exact fractional_sound h
   split at h
   · exact orbit_sound h
+  split at h
+  · obtain ⟨_, -, h⟩ := bind_ok.1 h; exact never_sound h
   · cases h
 
 end ExactRetarget.Checker.Sizes
