@@ -1,10 +1,13 @@
 """POWER where the policies cannot be listed."""
 
 import random
+from fractions import Fraction as F
 
 import pytest
 
 import exactretarget as er
+from exactretarget.kernel.priors import decode
+from exactretarget.kernel.priors.ceiling import Ceiling
 from tests.priors.cases import THIRDS, UNIFORM, discounted, from_below, grid
 
 PRIORS = [
@@ -39,3 +42,11 @@ def test_the_bounds_hold_the_exact_value_and_tighten(seed):
 def test_three_policies_say_much_of_a_large_grid():
     low, high = from_below(discounted(grid(10), "9/10"), "c5_5", 3)["c5_5"]
     assert 0.74 < low < high < 0.97
+
+
+def test_the_upper_bound_stays_short_however_long_the_prior_makes_its_chances():
+    star = {"hub": [f"s{k}" for k in range(98)], **{f"s{k}": [f"s{k}"] for k in range(98)}}
+    prior = {"each": {"beta": [100, 1]}, "of": {"s0": {"uniform": [0, "1.00000001"]}}}
+    problem = discounted(star, "0.123456789", prior)._source
+    ceiling = Ceiling(problem.problem().mdp, decode.prior(problem.prior, 99), 0, F("1.00000001")).at(0)
+    assert 1 - F(1, 9701) < ceiling <= F("1.00000001") and ceiling.denominator.bit_length() < 200
