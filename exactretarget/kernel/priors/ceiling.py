@@ -21,9 +21,9 @@ class Ceiling:
     def __init__(self, mdp: Mdp, prior: Prior, low: Number, high: Number) -> None:
         self._mdp, self._prior, self._high = mdp, prior, high
         self._low = low if all(mdp.actions) else 0
-        self._best = cache(self._expected_best)
+        self._below, self._best = cache(self._chance_below), cache(self._expected_best)
 
-    def _below(self, run: int, x: Number) -> int:
+    def _chance_below(self, run: int, x: Number) -> int:
         """The chance that an outcome of this run is at most x, rounded down."""
         marginal, x = self._prior.runs[run][0], ratio(math.floor(x * _UNIT), _UNIT)
         least, most = marginal.support
