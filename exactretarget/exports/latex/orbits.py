@@ -151,8 +151,9 @@ def _counted(checked: Checked, orbit: Orbit) -> dict[str, Any]:
     entry["point"] = parameter(problem, expand(orbit.point)) if coded else tex.point(orbit.point)
     entry["point"] += at(checked.problem, orbit.values)
     entry["table"] = table = orbit_table.build(problem, orbit.point, orbit.count)
-    cosets = None if table else coset_table.build(problem, orbit.point, orbit.count)
-    entry["cosets"] = cosets if cosets and len(cosets.found.cosets) <= coset_table.MAX_ROWS else None
+    cosets = coset_table.build(problem, orbit.point, orbit.count)
+    most = len(table.rows) - 1 if table else coset_table.MAX_ROWS  # with one for each point, it would repeat the table
+    entry["cosets"] = cosets if cosets and len(cosets.found.cosets) <= most else None
     entry["images"] = _Rows(problem, table).every_image() if table and orbit.packing else []
     if orbit is support.refuting(checked):
         X = (refutation.listed_sides(problem, orbit.point) or (None,))[0]
