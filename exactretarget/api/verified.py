@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ..formats.certificates import current, is_about_a_prior
+from ..formats.certificates import any_checked, current, is_about_a_prior
 from ..kernel.decode.values import parse
 from ..kernel.limits import Invalid, Refused, TooLarge
 
@@ -58,6 +58,7 @@ def _run(program: Path, data: bytes) -> Answer:
 
 
 def confirm(program: Path, data: bytes) -> Answer:
+    """Lean's answer alone."""
     with suppress(Refused):
         if is_about_a_prior(parse(data)):
             return Answer(
@@ -72,3 +73,16 @@ def confirm(program: Path, data: bytes) -> Answer:
     if migrated is None:
         return _run(program, data)
     return replace(_run(program, migrated), trusted=(*TRUSTED, "the migration from format 1"))
+
+
+def check(program: Path, data: bytes) -> Answer:
+    """Spec.lean gives a meaning even to problems that the format forbids, so the kernel may veto, but never confirm."""
+    answer = confirm(program, data)
+    if answer.status != "refused":
+        try:
+            any_checked(data)
+        except TooLarge:
+            pass
+        except Invalid as refusal:
+            return Answer("refused", f"by the Python kernel, though not by Lean: {refusal}")
+    return answer

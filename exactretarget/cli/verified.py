@@ -24,7 +24,7 @@ class LeanChecker:
     def check(self, path: str) -> None:
         with place(path):
             data = files.read_bytes(Path(path))
-        answer = verified.confirm(self.program, data)
+        answer = verified.check(self.program, data)
         self.batch.statuses.add(verified.STATUSES[answer.status])
         if self.batch.as_json:
             render.json_line({**asdict(answer), "input": path})

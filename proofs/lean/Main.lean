@@ -30,8 +30,9 @@ def main (arguments : List String) : IO UInt32 := do
   | .error (.unconfirmed what) => answer "unconfirmed" 3 [("unconfirmed", texts [what])]
   | .ok { certificate, confirmed, gaps } =>
     let left := gaps ++ (certificate.stated.filter (· ∉ confirmed)).map (Print.bound certificate.toNamed)
+    let rows := Print.problem certificate.toNamed ++ [("states", certificate.question)]
     let fields := [
-      ("problem", listed ((Print.problem certificate.toNamed).map fun (label, text) => texts [label, text])),
+      ("problem", listed (rows.map fun (label, text) => texts [label, text])),
       ("confirmed", texts (confirmed.map (Print.bound certificate.toNamed))),
       ("unconfirmed", texts left),
       ("assumptions", texts (Print.assumptions certificate.toNamed))]

@@ -53,6 +53,7 @@ def embed (q : Rat) : K := (q.num : K) / (q.den : K)
 def power (x y : K) : K :=
   if whole : ∃ k : Int, y = embed k then x ^ whole.choose else if 0 < x then exp (y * log x) else 0
 
+/-- The checker asks that A and B have options, so no bound rests on the empty case. -/
 def greatest : List K → K
   | [] => 0
   | x :: rest => rest.foldl (fun a b => if a < b then b else a) x
@@ -263,7 +264,7 @@ def Mdp.Visits (M : Mdp d f) (v : Point K f) (start : Fin M.n) (π : Policy M.n)
     ∀ s, Tends (fun n => ((List.range n).map fun t => M.state start π t s).sum / n) (y s)
   | .finalState horizon => x = (M.state start π horizon).embed
 
-/-- The option that visits give. Where starts are compared under a discount, it is scaled as POWER is. -/
+/-- The option that visits give. Where starts are compared under a discount, which is then above 0, it is scaled as POWER is. -/
 def Mdp.option (M : Mdp d f) (v : Point K f) (start : Fin M.n) (x : Point K M.n) : Point K d := fun i =>
   dot (M.features · i) <| match M.A, M.criterion with
   | .start _, .discounted γ => fun s => (1 - γ.elim embed v) / γ.elim embed v * (x s - embed (unit start s))
@@ -448,7 +449,8 @@ inductive Bound
   | degreeAtLeast (n : Nat) | tendencyAtLeast (n : Rat) | neverA
   | degreeAtMost (n : Nat) | tendencyAtMost (n : Rat)
   | simple | notSimple
-  /-- Only for blocks: whether the degree, or else the tendency, is at least this quotient at every size. -/
+  /-- Only for blocks: whether the degree, or else the tendency, is at least this quotient at every size.
+  Each parameter in it must be in some block's size. -/
   | growing (degree holds : Bool) (above below : Polynomial)
 
 def Bound.Holds (all : Settings K d) : Bound → Prop

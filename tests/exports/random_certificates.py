@@ -4,7 +4,7 @@ import contextlib
 import random
 
 import exactretarget as er
-from tests.properties import generators, test_formulas, test_written_rules
+from tests.properties import generators, test_formulas, test_mdps, test_sizes_and_generic, test_written_rules
 from tests.properties.functions import Function
 
 KINDS = ["orbit", "grid", "points", "distribution"]
@@ -43,6 +43,17 @@ def _generic(rng):
     return problem | {"space": problem.get("space", {}) | {"generic": True}}
 
 
+def _mdp(rng):
+    keys, rule = test_mdps.varied_problem(rng.randrange(10**6))
+    return keys | {"rule": test_mdps.RULES[rule]}
+
+
+def _sized(rng):
+    outcomes = {"a": rng.choice(["1", "m", "2"]), "b": rng.choice(["m", "m + 1", "2*m"])}
+    keys = {"A": ["a"], "B": ["b"], "rule": rng.choice(test_sizes_and_generic.RULES), "parameters": {"m": "m >= 1"}}
+    return keys | {"outcomes": outcomes, "space": rng.choice([{}, {"grid": [0, 1, 2]}])}
+
+
 PROBLEMS = {
     "finite": _finite,
     "real": _real,
@@ -50,6 +61,8 @@ PROBLEMS = {
     "formula": _formula,
     "written": _written,
     "generic": _generic,
+    "mdp": _mdp,
+    "sized": _sized,
 }
 
 

@@ -24,7 +24,7 @@ from tests.kernel import documents as doc
 from tests.kernel.mutants import accepts, is_true, mutants, restated
 from tests.kernel.seeds import SEEDS
 from tests.stored.test_corpus import entries
-from tests.support import ROOT
+from tests.support import ROOT, case
 
 STORED = sorted([*ROOT.glob("proofs/**/*.cert.json"), *ROOT.glob("tests/stored/format-*/*.cert.json")])
 STRIDE = 11  # of the mutants, every so many are tried
@@ -105,6 +105,98 @@ def test_the_command_gives_each_status(program, run, folder):
     assert done.status == 0 and "migration" in done.json["trusted"][-1] and "function" in done.json["assumptions"][0]
     assert run("check missing.json --lean").status == 2
 
+    done = run(f"check {ROOT}/tests/stored/format-2/softmax.cert.json --lean --json")
+    assert ["states", "retargetable with n = 1: proved"] in done.json["problem"]
+    assert "ExpLaws" in done.json["assumptions"][-1]
+
+
+@with_lean
+def test_the_command_refuses_what_only_the_kernel_does(program, run, folder):
+    """Lean finds an MDP's policies itself, and reads none of the certificate's."""
+    document = json.loads(bytes(er.certify(case("gamble")).certificate))
+    document["problem"]["policies"].pop()
+    (folder / "short.json").write_text(json.dumps(document))
+    done = run("check short.json --lean --json")
+    assert answer(program, document).status == "confirmed"
+    assert (done.status, done.json["confirmed"]) == (1, []) and "Python kernel" in done.json["reason"]
+
+
+def stating(document, verdict, bound, **keys):
+    both = {"lower": bound, "upper": bound}
+    return document | {"verdict": verdict, "degree": both, "tendency": both, **keys}
+
+
+FORK = [[{1: 1}, {2: 1}], [{1: 1}], [{2: 1}]]  # from the start to one of two loops
+GAP, START = doc.form({1: 1, 2: -1}), doc.form({0: 1})
+M, T = ["outcome", 6], ["outcome", 7]
+OUTSIDE_THE_FORMAT = {
+    "in no size": stating(  # the tendency is 2, and t is at most 3/2
+        doc.certificate(
+            6,
+            doc.blocks(2, [0, 3]),
+            doc.orbit([1, 0, 0, 1, "3/2"], (2, 1, 0)),
+            inhabitant=doc.point([0, 0, 0, 1, 1]),
+            outcomes=[["stay", M], ["leave", ["*", "2", M]]],
+            options=[doc.plain(0, 3, "A"), doc.plain(3, 3, "B")],
+            parameters=[["m", ["=>", doc.form({0: 1}, -1)]], ["t", doc.between((1, 1), (3, 2), closed=True)]],
+        ),
+        "refuted",
+        "2",
+        n=[T, "1"],
+    ),
+    "A or B has no option": stating(  # no policy stays at the start, so A never wins
+        doc.certificate(
+            3, doc.orbit([0, -1, 0], (0, 1, 2)), options=[], mdp=doc.mdp(FORK, "average", "destination", [0], [1])
+        ),
+        "refuted",
+        "0",
+    ),
+    "boundary of the space": stating(  # A always wins, on a Θ that one hyperplane holds
+        doc.certificate(
+            3,
+            doc.never_wins(
+                doc.tree([GAP], ["<", 0, "B", "tie"], [">", 0, "A", 0]), doc.proof([START], ["generic", 0], doc.DONE)
+            ),
+            inhabitant=doc.point([0, 1, 0]),
+            options=[doc.named("a", {1: 1}, "A"), doc.named("b", {2: 1}, "B")],
+            policies=[[0, None], [1, None]],
+            rule=doc.score(["greatest", "X", doc.U]),
+            space=doc.space("generic", where=["all", [["=", START], [">", GAP]]]),
+            mdp=doc.mdp(FORK, "average", "first-action", [0], [1]),
+        ),
+        "proved",
+        "inf",
+    ),
+    "a discount above 0": stating(  # POWER divides by it
+        doc.certificate(
+            3,
+            doc.SUBSET,
+            options=[doc.named("zero", {}, "both")],
+            mdp=doc.mdp(FORK, "discounted", "start", [0], [1], discount="0"),
+        ),
+        "proved",
+        "inf",
+    ),
+}
+
+
+@with_lean
+@pytest.mark.parametrize("cause", OUTSIDE_THE_FORMAT)
+def test_lean_refuses_a_problem_on_which_its_specification_would_mislead(program, cause):
+    found = answer(program, OUTSIDE_THE_FORMAT[cause])
+    assert found.status == "refused" and cause in found.reason and not accepts(OUTSIDE_THE_FORMAT[cause])
+
+
+@with_lean
+@pytest.mark.parametrize(
+    "change", [{"space": {"generic": True}}, {"B": ["stay", "leave"]}], ids=["generic", "A never wins"]
+)
+def test_a_lower_bound_that_grows_is_confirmed(program, change):
+    sizes = {"outcomes": {"stay": "m", "leave": "k * m"}, "parameters": {"m": "m >= 1", "k": "k >= 1"}}
+    keys = {**sizes, "A": ["stay"], "B": ["leave"], "rule": "optimal", **change}
+    found = verified.confirm(program, bytes(er.certify(er.Problem(**keys), n="k").certificate))
+    assert "degree >= k at every size" in found.confirmed
+
 
 @with_lean
 def test_every_stored_certificate_is_confirmed(program):
@@ -132,7 +224,7 @@ def test_the_corpus_is_never_judged_wrongly(program):
 @with_lean
 @pytest.mark.parametrize("kind", random_certificates.PROBLEMS)
 def test_lean_confirms_random_certificates(program, kind):
-    found = {seed: verified.confirm(program, data) for seed, data in random_certificates.certificates(kind, range(25))}
+    found = {seed: verified.confirm(program, data) for seed, data in random_certificates.certificates(kind, range(32))}
     assert {seed: (x.reason, x.unconfirmed) for seed, x in found.items() if x.status != "confirmed"} == {}
     assert sum(bool(x.confirmed) for x in found.values()) > 12
 
@@ -188,7 +280,9 @@ def test_a_name_comes_back_as_it_is(program):
     document["problem"]["outcomes"][0] = name
     for escaped in (True, False):
         found = verified.confirm(program, json.dumps(document, ensure_ascii=escaped).encode())
-        assert found.problem[0][1].startswith(name)
+        assert found.problem[0][1].startswith(f"«{name}»")
+    document["problem"]["outcomes"][0] = "u1"  # as the first reduction's variable is printed
+    assert answer(program, document).problem[0][1].startswith("«u1»")
 
 
 def versions(mutant):

@@ -80,7 +80,7 @@ def uncovered(problem: Problem, value: Json, e: Json) -> str | None:
     """Why Lean's checker would leave this evidence unconfirmed, as far as that can be seen without running it."""
     rule, space, in_blocks = value["rule"], value["space"], problem.sizes or problem.d > MOST_OUTCOMES
     nearby = problem.space.generic and e["kind"] == "orbit"
-    if nearby and (in_blocks or problem.unlisted or _order(problem) * problem.d > _LISTED):
+    if nearby and (in_blocks or problem.unlisted or problem.space.unwritten or _order(problem) * problem.d > _LISTED):
         return "Lean's checker cannot list an orbit near the certificate's"
     if in_blocks:
         return _uncovered_in_blocks(problem, value, e)

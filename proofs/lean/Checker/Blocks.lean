@@ -1,5 +1,6 @@
 import Checker.Blocks.Count
 import Checker.Blocks.Moves
+import Checker.Export
 import Checker.Method
 import Checker.Blocks.BestCase
 
@@ -419,19 +420,16 @@ def inhabitant (P : Problem d f) (B : Blocks d) (j : Json) : Result Unit := do
   covered (!P.space.distinct || (P.space.candidates matches .reals) && (P.space.where matches .always) &&
     runs.all fun (x, _) => strictly (fun _ => x) P.space.each) "a nearby point with distinct coordinates is not shown"
 
-def method (P : Problem d f) (B : Blocks d) (stretches : List Decode.Stretch) (stated : List Bound) : Method where
-  inhabitant := inhabitant P B
-  piece j := at_ (kindOf j) <|
-    if kindOf j = "domination" then readFamily d f stretches j >>= domination P B stated
-    else if kindOf j = "fractional" then j.keys ["kind", "swaps"] >>= fun _ =>
-      fractional P B stated (.ofFn fun i => if (B.units i).any (·.inA) then 0 else if (B.units i).any (·.inB) then 1 else 2 + i)
-    else if kindOf j = "orbit" then orbit P B stated j
-    else if kindOf j = "best-case" then j.keys ["kind"] >>= fun _ => never P B
-    else leave "this kind of evidence is not covered on blocks that are not written out"
+def piece (P : Problem d f) (B : Blocks d) (stretches : List Decode.Stretch) (stated : List Bound) (j : Json) : Result (List Bound) :=
+  if kindOf j = "domination" then readFamily d f stretches j >>= domination P B stated
+  else if kindOf j = "fractional" then j.keys ["kind", "swaps"] >>= fun _ =>
+    fractional P B stated (.ofFn fun i => if (B.units i).any (·.inA) then 0 else if (B.units i).any (·.inB) then 1 else 2 + i)
+  else if kindOf j = "orbit" then orbit P B stated j
+  else if kindOf j = "best-case" then j.keys ["kind"] >>= fun _ => never P B
+  else leave "this kind of evidence is not covered on blocks that are not written out"
 
-theorem method_sound (stretches stated) : (method P B stretches stated).Gives (AtSizes P B) := by
-  intro j bounds h
-  simp only [method, at_ok] at h
+theorem piece_sound {stretches stated j bounds} (h : piece P B stretches stated j = .ok bounds) : ∀ b ∈ bounds, AtSizes P B b := by
+  unfold piece at h
   split at h
   · obtain ⟨_, -, h⟩ := bind_ok.1 h; exact domination_sound h
   split at h
@@ -441,5 +439,28 @@ theorem method_sound (stretches stated) : (method P B stretches stated).Gives (A
   split at h
   · obtain ⟨_, -, h⟩ := bind_ok.1 h; exact never_sound h
   · cases h
+
+theorem growing_of_never (h : AtSizes P B .neverA) (degree r s) : AtSizes P B (.growing degree true r s) := by
+  refine fun K _ _ laws => ⟨fun _ w => ?_, fun _ => rfl⟩
+  have follows (b) (weaker : weakens .neverA b) := weakens_holds (fun _ ⟨_, _, e⟩ => e ▸ InGroup.one) weaker (h K laws w)
+  split
+  · exact follows (.degreeAtLeast _) rfl
+  · exact follows (.tendencyAtLeast _) rfl
+
+def method (P : Problem d f) (B : Blocks d) (stretches : List Decode.Stretch) (stated : List Bound) : Method where
+  inhabitant := inhabitant P B
+  piece j := do
+    let bounds ← at_ (kindOf j) (piece P B stretches stated j)
+    .ok (bounds ++ stated.filter fun b => .neverA ∈ bounds && b matches .growing _ true ..)
+
+theorem method_sound (stretches stated) : (method P B stretches stated).Gives (AtSizes P B) := by
+  intro j _ h
+  obtain ⟨bounds, found, ⟨⟩⟩ := bind_ok.1 h
+  have sound := piece_sound (at_ok.1 found)
+  refine List.forall_mem_append.2 ⟨sound, fun b m => ?_⟩
+  obtain ⟨never, growing⟩ := Bool.and_eq_true_iff.1 (List.mem_filter.1 m).2
+  split at growing
+  · exact growing_of_never (sound _ (of_decide_eq_true never)) _ _ _
+  · cases growing
 
 end ExactRetarget.Checker.Sizes

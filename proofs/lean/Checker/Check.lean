@@ -9,16 +9,16 @@ open Spec
 
 variable {d f : Nat} {P : Problem d f}
 
-def method (P : Problem d f) (stretches : List Decode.Stretch) (stated : List Bound) : Result Method :=
+def method (P : Problem d f) (stretches : List Decode.Stretch) (unwritten : Bool) (stated : List Bound) : Result Method :=
   match P.mdp, P.blocks, P.generic with
   | none, none, false => .ok (plain P)
   | some M, _, false => Markov.method P M
   | none, some B, false => .ok (Sizes.method P B stretches stated)
   | none, none, true => .ok (Generic.method P)
-  | some M, _, true => Generic.forMdp P M
+  | some M, _, true => Generic.forMdp P M unwritten
   | none, some B, true => .ok (Sizes.method P B stretches stated).lowerOnly
 
-theorem method_sound {stretches stated m} (h : method P stretches stated = .ok m) : m.Gives P.Satisfies := by
+theorem method_sound {stretches unwritten stated m} (h : method P stretches unwritten stated = .ok m) : m.Gives P.Satisfies := by
   unfold method at h
   split at h <;> rename_i mdp blocks generic
   · cases h; exact (plain_sound P).mono fun _ shown => shown.satisfies ‹_› ‹_› ‹_›
@@ -69,7 +69,7 @@ structure Report where
 
 def check (bytes : ByteArray) : Result Report := do
   let c ← Decode.certificate bytes
-  let m ← method c.problem c.stretches c.stated
+  let m ← method c.problem c.stretches c.unwritten c.stated
   let results := c.evidence.map m.piece
   let left ← gaps c m results
   .ok ⟨c, c.stated.filter (· ∈ established results), left⟩

@@ -9,6 +9,8 @@ open Spec
 structure Certificate extends Decode.Named where
   /-- A lower bound of 0 and an upper bound of `inf` state nothing. -/
   stated : List Bound
+  /-- The claim and the verdict, to be printed. -/
+  question : String
   /-- How these are read depends on the kind of problem. -/
   inhabitant : Json
   evidence : List Json
@@ -141,9 +143,11 @@ def stated (named : Named) (j : Json) : Result (List Bound) := do
   let claim ← at_ "claim" ((j.get "claim").word ["retargetable", "simple", "tendency"])
   let verdict ← at_ "verdict" ((j.get "verdict").word ["proved", "refuted", "undecided"])
   let growing ← if j.get "n" matches .list _ then do
-      expect (!named.stretches.isEmpty && claim != "simple") "only free sizes allow a polynomial n"
+      let sizes := named.stretches.flatMap (·.size.flatMap (·.2))
+      expect (!sizes.isEmpty && claim != "simple") "only free sizes allow a polynomial n"
       let read := polynomial (named.stretches.map (·.length)).sum named.f 200
       let (r, s) ← at_ "n" ((j.get "n").pair read read)
+      expect ((r ++ s).all (·.2.all (· ∈ sizes))) "n names a parameter that is in no size"
       expect (claim = "tendency" || s = Sizes.number 1) "n must be whole for the degree"
       pure (if verdict = "undecided" then [] else [Bound.growing (claim != "tendency") (verdict = "proved") r s])
     else do
@@ -172,7 +176,10 @@ def certificate (bytes : ByteArray) : Result Certificate := do
   let named ← at_ "problem" (problem (j.get "problem"))
   let pieces ← (j.get "evidence").items
   expect (pieces.length ≤ 16) "there are too many pieces of evidence"
-  return { named with stated := ← stated named j, inhabitant := j.get "inhabitant", evidence := pieces }
+  let stated ← stated named j
+  let n := (j.get "n").str.toOption.elim "" (" with n = " ++ ·)
+  let question := s!"{← (j.get "claim").str}{n}: {← (j.get "verdict").str}"
+  return { named with stated, question, inhabitant := j.get "inhabitant", evidence := pieces }
 
 end Decode
 

@@ -161,6 +161,8 @@ structure Named where
   states : List String
   fixed : List (String × Rat)
   inexact : Bool
+  /-- Whether an MDP's optimal actions come with no lists of policies. -/
+  unwritten : Bool
   /-- If blocks are not written out, one for each written outcome. -/
   stretches : List Stretch
 
@@ -183,7 +185,7 @@ def problem (j : Json) : Result Named := do
   let inBlocks := mostOutcomes < counted || blocks.any (·.2.2.isSome)
   let (stretches, writtenOptions, writtenRule, writtenSpace) ← if inBlocks then do
       unless !hasMdp && (j.get "group").isNull && ((j.get "rule").get "kind" matches .text "score" | .text "bandit") &&
-          ((j.get "space").get "kind" matches .text "reals" | .text "grid") do
+          ((j.get "space").get "kind" matches .text "reals" | .text "generic" | .text "grid") do
         leave s!"free sizes, or over {mostOutcomes} outcomes, need a score or the bandit on the reals or a grid, under all permutations"
       stretches (← blocks.mapM fun (name, length, size) => return (name, length.getD 1, ← size.mapM (polynomial counted free.length 200))) j
     else pure ([], j.get "options", j.get "rule", j.get "space")
@@ -195,6 +197,8 @@ def problem (j : Json) : Result Named := do
   let S ← at_ "space" (space d free.length writtenSpace)
   let (C, optionNames) ← at_ "options" (options d writtenOptions)
   let M ← at_ "mdp" ((j.get "mdp").optional (mdp d free.length))
+  if let some (M, _) := M then if let (.start _, .discounted γ) := (M.A, M.criterion) then
+    expect (γ.elim (· != 0) fun k => !passes (fun _ => 0) free[k].2) "POWER needs a discount above 0"
   if finite S && M.any (!·.1.optimal.isEmpty) && writtenRule.get "seen" matches .text _ then
     leave "a function on a finite space with optimal actions is not covered"
   let blockNames := if inBlocks then [] else (blocks.filter (·.2.1.isSome)).map (·.1)
@@ -213,6 +217,7 @@ def problem (j : Json) : Result Named := do
     names := outcomes ++ free.map (·.1)
     states := M.elim [] (·.2)
     fixed := parameters.filterMap fun (name, body) => body.getRight?.map (name, ·)
-    inexact := writtenRule.get "inexact" matches .flag true }
+    inexact := writtenRule.get "inexact" matches .flag true
+    unwritten := (j.get "mdp").get "optimal" matches .list (.list [_, _, .null] :: _) }
 
 end ExactRetarget.Checker.Decode

@@ -155,19 +155,20 @@ def method (P : Problem d f) : Method where
   inhabitant j := do
     (plain P).inhabitant j
     let (p, v) ← Decode.located d f j
-    require (P.mdp.isSome || Steady.interior P (Spot.point v) (Spot.point p)) "it lies on the boundary of the space"
+    require (Steady.interior P (Spot.point v) (Spot.point p)) "it lies on the boundary of the space"
   piece j := do check (fun _ => (plain P).piece j) (← Decode.evidence P j)
 
 theorem method_sound (P : Problem d f) : (method P).Gives (Almost P) := fun j _ h =>
   let ⟨_, _, h⟩ := bind_ok.1 h; check_sound (P := P) (everywhere := fun _ => (plain P).piece j) (plain_sound P j) h
 
-def forMdp (P : Problem d f) (M : Mdp d f) : Result Method :=
-  if P.options.isEmpty then do .ok (← Markov.method P M).lowerOnly else do
+/-- A hyperplane is left out only once Θ is seen not to be flat, which needs it to be written. -/
+def forMdp (P : Problem d f) (M : Mdp d f) (unwritten : Bool) : Result Method :=
+  if P.options.isEmpty || unwritten then do .ok (← Markov.method P M).lowerOnly else do
     let γ ← Markov.listed P M
     let conditions ← Markov.need (M.optimal.mapM (Markov.optimality M γ)) "an optimal action has too many policies to try"
     .ok (method (Markov.narrowed P conditions))
 
-theorem forMdp_sound {M m} (h : forMdp P M = .ok m) : m.Gives fun bound => ∀ (K : Type) [OrderedField K] [Exp K],
+theorem forMdp_sound {M unwritten m} (h : forMdp P M unwritten = .ok m) : m.Gives fun bound => ∀ (K : Type) [OrderedField K] [Exp K],
     (P.rule.usesExp → ExpLaws K) → ∀ unseen, P.Derived M K ∧ bound.HoldsGenerically (P.mdpSettings (K := K) M unseen) := by
   unfold forMdp at h
   split at h <;> simp only [bind_ok, Markov.need_ok] at h

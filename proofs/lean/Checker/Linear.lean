@@ -107,18 +107,18 @@ def coefficient (x : Form w L) : Form w L → Rat
   | .add c y rest => if x = y then c else coefficient x rest
   | _ => 0
 
-/-- Whether eliminating one summand after another gives an absurd row. It gives up on too many rows. -/
-def eliminates : (fuel : Nat) → List (Row w L) → Bool
+/-- Whether eliminating one summand after another gives an absurd row. It gives up on more than `most` new rows. -/
+def eliminates (most : Nat) : (fuel : Nat) → List (Row w L) → Bool
   | 0, _ => false
   | fuel + 1, rows =>
     rows.any Row.absurd || (rows.findSome? fun | (.add _ x _, _) => some x | _ => none).any fun x =>
       let side (sign : Rat) := rows.filterMap fun r =>
         if 0 < sign * coefficient x r.1 then multiple (sign / coefficient x r.1) r.1 ⟨false, !r.2, true⟩ else none
-      let (ups, downs) := (side 1, side (-1))
-      ups.length * downs.length ≤ 900 &&
-        eliminates fuel ((ups.flatMap fun r => downs.map r.add) ++ rows.filter (coefficient x ·.1 = 0)).eraseDups
+      let (ups, downs) := ((side 1).eraseDups, (side (-1)).eraseDups)
+      ups.length * downs.length ≤ most &&
+        eliminates most fuel ((ups.flatMap fun r => downs.map r.add) ++ rows.filter (coefficient x ·.1 = 0))
 
-theorem eliminates_sound {fuel} {rows : List (Row w L)} (h : ∀ r ∈ rows, r.Holds θ) : ¬eliminates fuel rows := by
+theorem eliminates_sound {most fuel} {rows : List (Row w L)} (h : ∀ r ∈ rows, r.Holds θ) : ¬eliminates most fuel rows := by
   induction fuel generalizing rows with
   | zero => nofun
   | succ fuel ih =>
@@ -130,10 +130,10 @@ theorem eliminates_sound {fuel} {rows : List (Row w L)} (h : ∀ r ∈ rows, r.H
     · exact (multiple_holds ea (h a ma)).add (multiple_holds eb (h b mb))
     · exact h r m.1
 
-def Region.empty (R : Region w L) : Bool :=
-  eliminates 1000 (R.flatMap fun fact => [1, -1].filterMap (multiple · fact.1 fact.2))
+def Region.empty (R : Region w L) (most := 900) : Bool :=
+  eliminates most 1000 (R.flatMap fun fact => [1, -1].filterMap (multiple · fact.1 fact.2))
 
-theorem Region.Holds.inhabited (h : R.Holds θ) : ¬R.empty := eliminates_sound (θ := θ) fun r m => by
+theorem Region.Holds.inhabited {most} (h : R.Holds θ) : ¬R.empty most := eliminates_sound (θ := θ) fun r m => by
   obtain ⟨fact, listed, m⟩ := List.mem_flatMap.1 m
   obtain ⟨_, -, e⟩ := List.mem_filterMap.1 m
   exact multiple_holds e (h fact listed)
@@ -214,9 +214,10 @@ theorem convex_covers {s : Signs} {x : K} (h : s.Hold x) : ∃ t ∈ convex s, t
   · exact ⟨s, by simp, h⟩
   · rcases h with h | h | h <;> simp_all [Hold, above, Signs.flip]
 
-/-- The fuel that is left, if it gives `true` at every point of the region. Only a `deep` run looks for empty regions. -/
+/-- The fuel that is left, if it gives `true` at every point of the region. Only a `deep` run looks for empty regions,
+and it looks harder before it gives up. -/
 def always (deep : Bool) : Fork w L Bool → Region w L → (fuel : Nat) → Option Nat
-  | leaf b, _, fuel => if b then some fuel else none
+  | leaf b, R, fuel => if b then some fuel else if deep && R.empty 100000 then some (fuel - 2000) else none
   | stuck, _, _ => none
   | ask s F next, R, fuel =>
     let k := R.known F
@@ -239,7 +240,7 @@ theorem each_step {g : Nat → α → Option Nat} {xs : List α} {n m} (h : xs.f
 theorem always_gives {t : Fork w L Bool} {deep fuel left} (h : t.always deep R fuel = some left) (inR : R.Holds θ) :
     t.Gives θ true := by
   induction t generalizing R fuel left with
-  | leaf b => cases b <;> simp_all [always, Gives]
+  | leaf b => cases b <;> simp_all [always, Gives, inR.inhabited]
   | stuck => cases h
   | ask s F next ih =>
     simp only [always] at h

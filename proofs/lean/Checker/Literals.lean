@@ -45,7 +45,7 @@ def product (factors : List (Score d)) : Score d := factors.foldr .mul (.number 
 
 def maximum (first : Score d) (others : List (Score d)) : Score d := others.foldl .max first
 
-/-- [i, j, k] sends i to j, j to k and k to i. -/
+/-- [i, j, k] sends i to j, j to k and k to i. It rests on `swap`, `Perm.comp` and `Perm.one`, a line or two each. -/
 def cycles (listed : List (List (Fin d))) : Perm d :=
   (listed.flatMap fun cycle => cycle.zip cycle.tail).foldr (fun (i, j) rest => (swap i j).comp rest) .one
 

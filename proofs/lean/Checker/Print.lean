@@ -12,6 +12,13 @@ variable {d f w : Nat}
 def several {α : Type} (write : α → String) (xs : List α) (separator := ", ") (most := 40) : String :=
   separator.intercalate ((xs.take most).map write ++ if most < xs.length then [s!"and {xs.length - most} more"] else [])
 
+/-- A name that could be read as an expression, or as a reduction's u1, is set off. -/
+def word (name : String) : String :=
+  match name.toList with
+  | first :: rest =>
+    if first.isAlpha && rest.all (fun c => c.isAlphanum || c = '_') && !(first = 'u' && rest.all (·.isDigit)) then name else s!"«{name}»"
+  | [] => "«»"
+
 def signs (s : Signs) : String :=
   match s.negative, s.zero, s.positive with
   | true, false, false => "<" | true, true, false => "<=" | false, true, false => "=="
@@ -84,7 +91,7 @@ def candidates : Candidates d → String
   | .distribution listed => s!"the orbit of the distribution {atoms listed}"
 
 def mdp (name : Nat → String) (states : List String) (M : Mdp d f) : List (String × String) :=
-  let state (s : Nat) := states.getD s (name s)
+  let state (s : Nat) := states[s]?.elim (name s) word
   let selection : Selection M.n → String
     | .firstAction actions => s!"first actions {actions}"
     | .destination listed => s!"destinations [{several (state ·.val) listed}]"
@@ -104,7 +111,7 @@ def polynomial (named : Decode.Named) (p : Polynomial) : String :=
 
 def problem (named : Decode.Named) : List (String × String) :=
   let P := named.problem
-  let name (i : Nat) := named.names.getD i "?"
+  let name (i : Nat) := named.names[i]?.elim "?" word
   let details {w} (o : Choice w) := (if o.weight = 1 then "" else s!" (weight {o.weight})") ++ if o.mark = 0 then "" else s!" (mark {o.mark})"
   let outcomes := List.finRange named.d
   let listed := P.options.map (fun o => (o.inA, o.inB, linear name o.vector ++ details o)) ++ P.blocks.elim [] fun B =>
@@ -115,7 +122,8 @@ def problem (named : Decode.Named) : List (String × String) :=
   let moves (φ : Perm named.d) :=
     "[" ++ several (fun i => s!"{name i.val} -> {name (φ.to i)}") ((List.finRange _).filter fun i => φ.to i != i) ++ "]"
   [("outcomes", several (fun i => name i.val ++ P.blocks.elim "" fun B => s!" ({polynomial named (B.size i)} of them)") outcomes)] ++
-  (List.ofFn fun k => ("free", s!"{name (named.d + k.val)}: " ++ condition (fun _ => name (named.d + k.val)) (P.ranges k))) ++
+  (List.ofFn fun k => ("free", s!"{name (named.d + k.val)}: " ++ condition (fun _ => name (named.d + k.val)) (P.ranges k) ++
+    if named.stretches.any (·.size.any (k.val ∈ ·.2)) then ", a whole number" else "")) ++
   named.fixed.map (fun (name, value) => ("fixed", s!"{name} = {value}")) ++
   P.mdp.elim [] (mdp name named.states) ++
   options "A" (fun a _ => a) ++ options "B" (fun _ b => b) ++ options "other" (!· && !·) ++ rule name P.rule ++
@@ -129,9 +137,7 @@ def assumptions (named : Decode.Named) : List String :=
   | .tree _ | .listed (_ :: _) => ["the function agrees with the certificate's record of it"]
   | _ => []) ++
   (if named.inexact then ["the function's floats are taken at their exact values"] else []) ++
-  match named.problem.rule with
-  | .score a b => if a.usesExp || b.usesExp then ["exp and log obey Spec.ExpLaws, as they do on the reals"] else []
-  | _ => []
+  if named.problem.rule.usesExp then ["exp and log obey Spec.ExpLaws, as they do on the reals"] else []
 
 def bound (named : Decode.Named) : Bound → String
   | .degreeAtLeast n => s!"degree >= {n}" | .degreeAtMost n => s!"degree <= {n}"

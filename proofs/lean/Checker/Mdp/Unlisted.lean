@@ -1,5 +1,5 @@
 import Checker.Mdp.Bellman
-import Checker.Mdp.Dominance
+import Checker.Mdp.Blind
 
 /-! # Evidence about an MDP whose options are not listed: `domination` with witnesses, `bellman`, and `orbit` with a listing -/
 
@@ -138,7 +138,8 @@ theorem Witnessed.grounds_valid (e : Witnessed P M.n) {D : Discount} {x} (fits :
 def dominated (P : Problem d f) (G : Grounds M) (a b : Score (d + f)) (base : List (Perm d)) : Bool :=
   let Ψ := base ++ base.map (·.inv)
   let L := G.bridge (coordinateSigns P) Ψ
-  (plainly M && pointwise P) && (!(G.members .A).isEmpty && !(G.members .B).isEmpty) && keepsAll P M G.D base && dominates (given P M) L L 8 a b
+  (plainly M && pointwise P) && (!(G.members .A).isEmpty && !(G.members .B).isEmpty) && keepsAll P M G.D base &&
+    (dominates (given P M) L L 8 a b || outnumbered G a b)
 
 theorem single_of_inside (plain : pointwise P) {G θ} (h : P.space.Holds G v θ) : ∃ p, θ = single p := by
   have := h.2
@@ -157,6 +158,8 @@ theorem dominated_sound [Exp K] (laws : P.rule.usesExp → ExpLaws K) {G : Groun
   have here : Allowed P v p := ⟨ranges, holds⟩
   obtain ⟨there, still⟩ := keepsAll_sound valid.fits (by simp only [plainly, Bool.and_eq_true] at plain; exact plain.1.1) keeps m inG here trained
   have some {s} (h : G.members s ≠ []) : ∃ y, Has M v y s := (List.exists_mem_of_ne_nil _ h).elim fun q m => ⟨_, valid.members s q m⟩
+  replace dominates := (Bool.or_eq_true_iff.1 dominates).resolve_right fun h =>
+    outnumbered_sound valid options (some A) (some B) h p (wins_single.1 won)
   have fits {p} := given_fits (p := p) laws valid.fits.proper plain options (some A) (some B)
   have forth : ψ ∈ base ++ base.map (·.inv) := List.mem_append_left _ m
   have back : ψ.inv ∈ base ++ base.map (·.inv) := List.mem_append_right _ (List.mem_map_of_mem m)
@@ -313,6 +316,7 @@ def orbit (P : Problem d f) (M : Mdp d f) (j : Json) : Result (List Bound) := do
   require (inRanges P (Spot.point values)) "orbit: a free parameter is out of its range"
   let γ := rateAt M (Spot.point values)
   let found ← need (derive M γ searched) "the MDP has too many policies to try"
+  require (found.any (·.2.1) && found.any (·.2.2)) "orbit: A or B has no option"
   let conditions ← need (M.optimal.mapM (optimality M γ)) "an optimal action has too many policies to try"
   let bounds ← (plain (pinned P (Spot.point values) (found.map choiceOf) conditions)).piece (withoutListing j)
   .ok (bounds.filter isUpper)
@@ -320,7 +324,7 @@ def orbit (P : Problem d f) (M : Mdp d f) (j : Json) : Result (List Bound) := do
 theorem orbit_sound (scored : Scored P M a b) {D j bounds} (found : discountOf P M = some D) (h : orbit P M j = .ok bounds) :
     ∀ bound ∈ bounds, Unlisted P M bound := by
   simp only [orbit, bind_ok, require_ok, need_ok] at h
-  obtain ⟨⟨_, values⟩, -, _, ranges, entries, derived, conditions, written, all, checked, h⟩ := h
+  obtain ⟨⟨_, values⟩, -, _, ranges, entries, derived, _, -, conditions, written, all, checked, h⟩ := h
   cases h
   intro bound m K _ _ laws unseen
   obtain ⟨m, upper⟩ := List.mem_filter.1 m
