@@ -55,7 +55,7 @@ def test_power_is_near_the_exact_value(criterion):
     transitions = {**STUDY, "empty": {"stay": "empty", "try": {"star": "1/3", "end": "2/3"}}, "end": []}
     problem = er.Problem(mdp={**criterion, "transitions": transitions}, prior={"each": {"values": [-1, 0, 2]}})
     states = ["empty", "l_left", "end"]
-    found, right = er.power(problem, states, samples=300), er.power(problem, states)
+    found, right = er.power(problem, states, samples=300), er.power(problem, states, timeout=600)
     assert all(near(found[state], right[state]) for state in states)
 
 

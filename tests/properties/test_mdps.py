@@ -171,7 +171,7 @@ def kinds_of_bound(seed):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seeds", [range(130), pytest.param(range(130, 630), marks=pytest.mark.slow)], ids=str)
+@pytest.mark.parametrize("seeds", [range(130), range(130, 380), range(380, 630)], ids=str)
 def test_bounds_with_no_list_agree_with_listing_every_policy(no_lists, seeds):
     found = Counter(kind for seed in seeds for kind in kinds_of_bound(seed))
     both = ["optimal", "max", "average", "discounted", "first-action", "destination", "start", "rest", "listed B"]
