@@ -35,9 +35,13 @@ class Form(NamedTuple):
         return sum(coefficient * point[i] for i, coefficient in self.terms) + self.constant
 
     def renamed(self, name: Callable[[int], int]) -> tuple["Form", bool]:
-        if self.linear:
-            return normal({name(i): coefficient for i, coefficient in self.terms}, self.constant)
-        return form_of(substitution(lambda i: variable(name(i)))(self.value))
+        """Distinct coordinates get distinct names."""
+        if not self.linear:
+            return form_of(substitution(lambda i: variable(name(i)))(self.value))
+        terms = sorted([(name(i), coefficient) for i, coefficient in self.terms])
+        if terms and terms[0][1] < 0:
+            return Form(tuple([(i, -coefficient) for i, coefficient in terms]), -self.constant), True
+        return Form(tuple(terms), self.constant), False
 
 
 def normal(terms: Mapping[Any, Number], constant: Number) -> tuple[Form, bool]:

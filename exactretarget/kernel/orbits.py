@@ -122,10 +122,14 @@ def _count_by_cells(problem: Problem, counts: Counter[Number]) -> Counter[str]:
 
 
 def count(problem: Problem, runs: Runs) -> Count:
+    if runs in problem._counts:
+        return Count.of(problem._counts[runs])
     if problem.symmetric:
         found = _count_by_cells(problem, tally(runs))
     else:
         decided = verdicts(problem, expand(runs))
         # Two coded points may be one distribution, with its atoms in another order.
         found = Counter({frozenset(problem.space.atoms(p)): v for p, v in decided.items()}.values())
+    problem._counts.clear()  # only the latest is kept, for evidence that is checked as soon as it is found
+    problem._counts[runs] = found
     return Count.of(found)

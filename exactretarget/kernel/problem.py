@@ -1,6 +1,7 @@
 """A problem: outcomes, options, a rule, a space and a group; and who wins at a point."""
 
 import itertools
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
@@ -41,6 +42,7 @@ class Problem:
     sizes: Sizes | None = None
     _instances: dict[Point, "Problem"] = field(default_factory=dict, init=False, compare=False, repr=False)
     _trees: dict[Cases | None, Tree] = field(default_factory=dict, init=False, compare=False, repr=False)
+    _counts: dict[Runs, Counter[str]] = field(default_factory=dict, init=False, compare=False, repr=False)
     _by_ranks: dict[tuple[Entry, ...], str] = field(default_factory=dict, init=False, compare=False, repr=False)
 
     @property

@@ -1,12 +1,15 @@
 """Running a tree at g·θ for many g at once, knowing only θ's region. A set of g's is the bits of an int."""
 
+import itertools
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
-from .limits import tick, within
+from .corners import Corners, Signs, row
+from .limits import require, tick, within
 from .linear import Form
 from .region import Region
-from .signs import ANY, flipped
+from .signs import ANY, SIGNS, flipped
 from .tree import Branch, Tree
 
 Leaves = Mapping[Branch, int]
@@ -58,8 +61,11 @@ class Reach:
 
     def __call__(self, region: Region) -> Leaves:
         """For each fork and leaf: the elements g for which g·θ may get there, with θ in the region."""
-        tick(3 + (self._masks + 3 * len(self.tree.forks)) * self._words)
-        possible = {form: self._possible(form, region) for form in self.images}
+        tick(self._masks * self._words)
+        return self._run({form: self._possible(form, region) for form in self.images})
+
+    def _run(self, possible: Mapping[Form, Sequence[int]]) -> Leaves:
+        tick(3 + 3 * len(self.tree.forks) * self._words)
         reached: dict[Branch, int] = defaultdict(int, {self.tree.root: self.everything})
         for number in reversed(range(len(self.tree.forks))):
             form, branches = self.tree.forks[number]
@@ -69,3 +75,43 @@ class Reach:
 
     def surely_b(self, leaves: Leaves) -> int:
         return self.everything & ~(leaves["A"] | leaves["tie"] | leaves["outside"])
+
+
+class ReachByCorners(Reach):
+    """It does not look an image's signs up in the region, but works them out."""
+
+    def __init__(self, tree: Tree, elements: Sequence[Sequence[int]], width: int) -> None:
+        require(all(fork.form.linear for fork in tree.forks), "corners need a tree whose forms are linear")
+        super().__init__(tree, elements)
+        tick(self._masks * (2 + width // 4))
+        images = [(form, *key, bits) for form in self.images for key, bits in self.images[form].items()]
+        self._signs = Signs([row(image, width, -1 if negated else 1) for _, image, negated, _ in images])
+        self._sets = {form: [0, 0, 0] for form in self.images}  # what `_possible` gives, for the signs in `_latest`
+        self._images_in_sets, self._latest = [(self._sets[form], bits) for form, _, _, bits in images], 0
+        self._everywhere, self._cut = Corners.of_everything(width), lru_cache(200)(Corners.cut)
+
+    def corners(self, region: Region) -> Corners:
+        tick(len(region))
+        corners = self._everywhere
+        for form, signs in region.items():
+            corners = self._cut(corners, form, signs)
+        return corners
+
+    def __call__(self, region: Region) -> Leaves:
+        return self.within(self.corners(region))
+
+    def within(self, corners: Corners) -> Leaves:
+        """Neighbouring regions differ in few signs. A form's images share no element, so each can be switched alone."""
+        signs = self._signs.on(corners)
+        changes = [(signs ^ self._latest) & self._signs.ones * sign for sign in SIGNS]
+        tick(len(self._images_in_sets) // 16 + sum(map(int.bit_count, changes)) * self._words // 3)
+        for position, changed in enumerate(changes):
+            for sets, bits in itertools.compress(self._images_in_sets, changed.to_bytes(len(self._images_in_sets))):
+                sets[position] ^= bits
+        self._latest = signs
+        return self._run(self._sets)
+
+    @property
+    def signs(self) -> bytes:
+        """Of each image of each form, negated if it is, in the latest region."""
+        return self._latest.to_bytes(len(self._images_in_sets))

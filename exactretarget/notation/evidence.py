@@ -98,6 +98,8 @@ def _fields(evidence: Evidence, d: int) -> Json:
                 by_piece = {
                     "tree": _tree(pieces.tree, d),
                     "labels": pieces.labels and list(pieces.labels),
+                    "subgroup": None if pieces.subgroup is None else _family(pieces.subgroup),
+                    "corners": pieces.corners,
                     "proof": encoding.proof(pieces.proof, d),
                 }
             return {"n": exact(n), "families": list(map(_family, families)), "pieces": by_piece}

@@ -20,7 +20,7 @@ from .strategy import search
 from .witnesses import require_in_group, try_witnesses
 
 _FOR_TIES = 2  # seconds, for a note and no bound
-_ONCE_REFUTED = 8  # seconds for the bounds to meet, if that is between a quarter and half of the time limit
+_ONCE_REFUTED = 8  # seconds for a bound to move, if that is between a quarter and half of the time limit
 _FOR_WITNESSES = 0.5  # of the time that is left
 
 

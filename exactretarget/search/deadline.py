@@ -74,9 +74,9 @@ class Deadline:
         return True
 
     def shorten(self, seconds: float) -> None:
-        """To at most this long from now."""
-        if time.monotonic() + seconds < self._end:
-            self._end, self.shortened = time.monotonic() + seconds, True
+        """To this long from now, if that is within the limit."""
+        self._end = min(time.monotonic() + seconds, self._limit)
+        self.shortened = self._end < self._limit
 
     def run(self, work: Callable[[], object]) -> None:
         """Raises OutOfTime from inside `work`, and never from the code that sets the timer or clears it."""

@@ -28,6 +28,21 @@ def _after(work: int, task: Iterator[None]) -> Iterator[None]:
     yield from task
 
 
+def _at_once(method: Callable[[Ledger], None], ledger: Ledger) -> Iterator[None]:
+    method(ledger)
+    yield
+
+
+def _has_regions(ledger: Ledger) -> bool:
+    space = ledger.problem.space
+    return not space.finite and space.kind != "distribution" and not isinstance(ledger.problem.rule, Table)
+
+
+def _packs_slowly(ledger: Ledger) -> bool:
+    """Listing the images of X may then take seconds, which the methods for all real θ should not wait for."""
+    return _has_regions(ledger) and ledger.problem.d in (7, 8, 9) and ledger.problem.group.full
+
+
 def _few_regions(ledger: Ledger) -> bool:
     problem = ledger.problem
     return not problem.space.finite and costs.of_tree(problem) + costs.of_regions(problem, ledger.words) < _HEAD_START
@@ -55,13 +70,15 @@ def _all_reals(ledger: Ledger) -> None:
     guesses = family.never_wins(ledger), family.one_family(ledger), family.rotation(ledger)
     tasks = {
         "proving one family": _after(wait, itertools.chain(*guesses)),
-        "counting by regions": _after(wait + listing // 2 + _SOON * (not counting), cover.tendency(ledger)),
+        "counting by regions": _after(wait // 4 + listing // 16 + _SOON * (not counting), cover.tendency(ledger)),
         "packing by regions": _after(
             wait + 4 * listing + 2 * _SOON, itertools.chain(cover.degree(ledger, n), cover.degree(ledger))
         ),
         "descending among orbits": _after(0 if wait or listing > _HEAD_START else 4 * _SOON, descend(ledger)),
     }
-    in_turns(ledger, {stage: task for stage, task in tasks.items() if not counting or stage != "packing by regions"})
+    if _packs_slowly(ledger):
+        tasks["packing probes"] = _after(3 * _HEAD_START, _at_once(partial(_at_values, finite.pack_probes), ledger))
+    in_turns(ledger, {stage: task for stage, task in tasks.items() if not (counting and stage.startswith("packing"))})
 
 
 def _at_values(method: Callable[[Ledger], None], ledger: Ledger) -> None:
@@ -139,9 +156,9 @@ def _stages(ledger: Ledger) -> Iterator[Stage]:
         yield "counting", partial(_at_values, finite.census)
     if claim != "tendency" and space.kind != "reals":
         yield "packing orbits", partial(_at_values, finite.packings)
-    if claim != "tendency" and probing:
+    if claim != "tendency" and probing and not _packs_slowly(ledger):
         yield "packing probes", partial(_at_values, finite.pack_probes)
-    if not space.finite and space.kind != "distribution" and not isinstance(problem.rule, Table):
+    if _has_regions(ledger):
         yield "searching all real θ", _all_reals
     if probing:
         yield "probing larger orbits", _probe(_LAST_PROBES)

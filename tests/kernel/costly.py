@@ -144,6 +144,13 @@ def regions(n):
     return proof([form({0: 1}, k) for k in range(n)], *steps)
 
 
+def cube(n):
+    """Its first region has 2^n corners."""
+    forms = [form({i: 1}, k) for k in (0, 1) for i in range(n)]
+    splits = [["<=|>", k] for k in range(n)] + [step for k in range(n, 2 * n) for step in (["<=|>", k], DONE)]
+    return proof(forms, *splits, *[DONE] * (n + 1))
+
+
 def long_fractions(n):
     return [f"1/{HUGE + k}" for k in range(n)]
 
@@ -266,6 +273,12 @@ ENDLESS = {
     "many paths": lambda: certificate(2, never_wins(ladder(60), proof([], DONE)), rule=UNIFORM),
     "many regions": lambda: certificate(
         8, on_regions(0, [], None, regions(14)), rule=function(tree([form({0: 1, 1: -1})], ["<", 0, "B", "tie"]))
+    ),
+    "many corners": lambda: certificate(
+        40,
+        on_regions(0, [], None, cube(40), corners=True),
+        group=[],
+        rule=function(tree([form({0: 1})], ["<", 0, "B", "tie"])),
     ),
     "wide each": lambda: certificate(
         256, NEVER, rule=TIES, space=space(each=["all", [["=>", form({0: 1}, k)] for k in range(500)]])

@@ -152,12 +152,12 @@ def on_orbits(n, *families, uses=()):
     return {"kind": "cover", "n": str(n), "families": list(families), "pieces": pieces}
 
 
-def on_regions(n, families, supplied, written, labels=None):
+def on_regions(n, families, supplied, written, labels=None, **more):
     return {
         "kind": "cover",
         "n": str(n),
         "families": families,
-        "pieces": {"tree": supplied, "labels": labels, "proof": written},
+        "pieces": {"tree": supplied, "labels": labels, "proof": written, **more},
     }
 
 

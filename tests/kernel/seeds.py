@@ -211,6 +211,8 @@ SEEDS = {
         )
     ),
     "regions, counts": certificate(2, split_cases.counts(1, ["<|=|>", 0], DONE, DONE), rule=FRAC),
+    "regions, corners": certificate(2, split_cases.by_corners(1, ["<|=|>", 0], DONE, DONE), rule=FRAC),
+    "regions, subgroup": certificate(2, split_cases.in_subgroup(1, [APPLE])),
     "regions, packings": certificate(2, split_cases.packings(1, [[APPLE]], ["<=|>", 0], *[split_cases.FIRST] * 2)),
     "rising utilities": certificate(
         2,

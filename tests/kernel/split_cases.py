@@ -41,6 +41,14 @@ def counts(n, *steps):
     return packings(n, [], *steps)
 
 
+def by_corners(n, *steps, supplied=GREATER, families=(), **more):
+    return on_regions(n, list(families), supplied, proof(*steps, **more), corners=True)
+
+
+def in_subgroup(n, generators, families=(), labels=None):
+    return on_regions(n, list(families), GREATER, BY_ORDER, labels, subgroup=generators)
+
+
 def supplying(*questions, forms=FORMS, nodes=()):
     return family([SWAP], BY_ORDER, supplied=tree(forms, *questions, nodes=nodes))
 
@@ -52,6 +60,10 @@ APART = {**XY, "space": {"where": ["x > y or x < y"]}}
 WEAK = {**XY, "space": {"where": ["x <= 0", "y >= 0"]}, "rule": "frac-optimal"}
 ONE_SIDED = {**XY, "A": ["y"], "B": ["x"], "space": {"where": ["x < y"]}}
 LESSER = tree(FORMS[:1], ["<", 0, "A", "tie"], [">", 0, "B", 0])
+XYZ = {**XY, "outcomes": ["x", "y", "z"]}
+# x < 0 < y is all that is asked, and it settles x − y.
+QUADRANTS = ["<|=>", 1], ["<=|>", 2], DONE, DONE, DONE
+FIXED = {"group": {"generators": []}}
 SOFTMAX = {**XY, "rule": {"name": "boltzmann", "temperature": 1}}
 SOFT_SWAP = family([SWAP], proof(["<=|>", 0], DONE, DONE, forms=[EXP_GAP], nodes=EXPS), supplied=BY_EXPS)
 
@@ -69,6 +81,10 @@ ACCEPTED = [
     (XY, counts(1, ["<=|>", 0], DONE, DONE), "tendency", (1, math.inf)),
     (XY, packings(1, [[SWAP]], ["<=|>", 0], FIRST, FIRST), "degree", (1, math.inf)),
     (APART, closure(*[proof(["<>|=", 0], DONE, DONE)] * 2), "closed", True),
+    (XY, by_corners(1, ["<=|>", 0], DONE, DONE), "tendency", (1, math.inf)),
+    (XY, by_corners(1, ["<=|>", 0], FIRST, FIRST, families=[[SWAP]]), "degree", (1, math.inf)),
+    (BELOW | FIXED, by_corners("inf", *QUADRANTS), "tendency", (math.inf, math.inf)),
+    (XYZ, in_subgroup(1, [SWAP]), "tendency", (1, math.inf)),
 ]
 
 REFUSED = [
@@ -132,6 +148,18 @@ REFUSED = [
     (XY, packings(2, [[SWAP, SWAP]], ["<=|>", 0], FIRST, FIRST), "meets an earlier"),
     (XY, packings(1, [[SWAP]], ["<=|>", 0], FIRST, ["done", 1]), "names no family"),
     (XY, packings(1, [[SWAP]], FIRST), "where B does not"),
+    (XY, by_corners(1, DONE), "too few points"),  # the cone holds the tie
+    (XY, by_corners(2, ["<=|>", 0], DONE, DONE), "too few points"),
+    (BELOW | FIXED, counts("inf", *QUADRANTS), "too few points"),
+    (BELOW | FIXED, by_corners("inf", ["<|=>", 1], DONE, DONE), "too few points"),
+    (BELOW | FIXED, by_corners("inf", ["<>|=", 1], ["<>|=", 2], DONE, DONE, DONE), "too few points"),
+    (SOFTMAX, by_corners(0, DONE, supplied=BY_EXPS), "forms are linear"),
+    (XYZ, in_subgroup(2, [SWAP]), "too few points"),
+    (XYZ, in_subgroup(1, [[[0, 2]]]), "too few points"),
+    (XYZ, in_subgroup(1, []), "at least one"),
+    (XYZ, in_subgroup(1, [SWAP], families=[[SWAP]]), "families need every element"),
+    (XYZ, in_subgroup(1, [SWAP], labels=[0, 1, 2]), "labels need all"),
+    (XYZ | {"group": {"generators": ["(x z)"]}}, in_subgroup(1, [SWAP]), "a generator's number"),
     (APART, closure(), "one proof for each goal"),
     ("one-sided", closure(*[proof(["<|=|>", 0], DONE, DONE, DONE)] * 2), "keeps the space"),
 ]

@@ -52,7 +52,8 @@ def test_the_meter_counts_every_kind_of_work(make, allow):
 
 
 def test_the_pieces_share_one_meter(allow):
-    one, many = (restated(certificate(5, *[orbit(range(5))] * n, options=apart(5))) for n in (1, 16))
+    orbits = [orbit(range(k, k + 5)) for k in range(16)]
+    one, many = (restated(certificate(5, *orbits[:n], options=apart(5))) for n in (1, 16))
     allow(20_000)
     assert check(one).tendency.upper == 4
     with pytest.raises(er.NotChecked, match=past("the work")):

@@ -81,7 +81,9 @@ def test_regions_up_to_symmetry_give_the_tendency(rng):
 
 def test_representatives_are_one_for_each_way_to_deal():
     problem = kernel_problem({"outcomes": {"o": 5}, "A": ["o_1"], "B": ["o_2"], "rule": "optimal"})
-    deals = [(frozenset([p[0], p[3]]), frozenset([p[1], p[2]])) for p in representatives(problem, (0, 1, 1, 0, 4))]
+    deals = [
+        (frozenset([p[0], p[3]]), frozenset([p[1], p[2]])) for p in representatives(problem.group, (0, 1, 1, 0, 4))
+    ]
     assert len(deals) == len(set(deals)) == 30
 
 

@@ -111,7 +111,7 @@ def _argued(problem: Problem, found: support.Support | None, terms: folds.Terms)
     """The support, with its argument written out if that is short."""
     if found is None:
         return None
-    fields = ("evidence", "fact", "method", "permutations", "alike", "bound")
+    fields = ("evidence", "fact", "method", "permutations", "subgroup", "alike", "bound")
     return {field: getattr(found, field) for field in fields} | {
         "written": splits.written(problem, found.evidence, terms),
         "tables": orbits.finite_space(problem, found.evidence),

@@ -89,9 +89,10 @@ def _by_goals(problem: Problem, evidence: Family | Rotation | Closure, terms: Te
 
 
 def _by_regions(problem: Problem, evidence: Cover, regions: Regions, terms: Terms) -> dict[str, Any] | None:
-    if not _is_short(problem.cases(regions.tree), [regions.proof]):
+    if regions.corners or not _is_short(problem.cases(regions.tree), [regions.proof]):
         return None
-    if len(elements := cover.representatives(problem, regions.labels)) > _MOST_ELEMENTS:
+    group = cover.counted_group(problem, regions.subgroup)
+    if len(elements := cover.representatives(group, regions.labels)) > _MOST_ELEMENTS:
         return None
     reach = Reach(problem.tree(regions.tree), elements)
     numbers: dict[Point, int] = {p: k for k, p in enumerate(elements, 1)}
@@ -120,7 +121,7 @@ def _by_regions(problem: Problem, evidence: Cover, regions: Regions, terms: Term
         )
         return f"{sides}. The former {'are' if X[1:] else 'is'} sent by {', and by '.join(images)}"
 
-    start = cover.cone(problem, elements)
+    start = cover.cone(problem, group, elements)
     return {
         "tree": regions.tree and terms.tree(regions.tree),
         "points": [_moved(terms.names, p) for p in elements],

@@ -192,6 +192,9 @@ def _lower_bound(checked: Checked, found: Support) -> Iterator[Section]:
         if isinstance(turns := found.evidence, Rotation):
             why = why.format(round=turns.m + turns.n, m=turns.m, n=turns.n, gap=turns.n - turns.m, ratio=n)
             items = [f"φ = {names.permutation(turns.turn)}"]
+        if found.subgroup:
+            why += " That holds even under the subgroup that these generate, and each orbit is a union of its orbits:"
+            items = [listing(list(map(names.permutation, found.subgroup)), 12)]
         yield Section("Why A never wins" if n == "inf" else f"Why the tendency is at least {n}", [*off, why], items)
 
 

@@ -52,6 +52,12 @@ class Support(NamedTuple):
         return ()
 
     @property
+    def subgroup(self) -> tuple[Permutation, ...]:
+        """The generators of the subgroup whose orbits were counted, if it is not G."""
+        pieces = self.evidence.pieces if isinstance(self.evidence, Cover) else None
+        return (pieces.subgroup or ()) if isinstance(pieces, Regions) else ()
+
+    @property
     def alike(self) -> list[list[int]]:
         """The classes of outcomes whose exchange was shown to change nothing, so that like cases have one proof."""
         classes: dict[int, list[int]] = {}

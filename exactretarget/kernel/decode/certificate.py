@@ -137,9 +137,11 @@ def _cover(data: dict[str, Any], problem: Problem) -> Cover:
     families = tuple(_family(family, problem) for family in items(data["families"]))
     pieces: Orbits | Regions
     if not problem.space.finite:
-        regions = record(data["pieces"], "tree", "labels", "proof")
+        regions = record(data["pieces"], "tree", "labels", "proof", subgroup=None, corners=False)
         labels = None if regions["labels"] is None else _labels(regions["labels"], problem.d)
-        pieces = Regions(_tree(regions["tree"], problem), terms.proof(regions["proof"], problem.space), labels)
+        subgroup = None if regions["subgroup"] is None else _family(regions["subgroup"], problem)
+        tree, proof = _tree(regions["tree"], problem), terms.proof(regions["proof"], problem.space)
+        pieces = Regions(tree, proof, labels, subgroup, flag(regions["corners"]))
     else:
         uses = _pairs(data["pieces"])
         listed = problems.points([point for point, _ in uses], problem.d)

@@ -61,16 +61,16 @@ def unexpected(value: object, expected: str) -> NoReturn:
     raise Malformed(f"found {shown(value)}, expected {expected}")
 
 
-def record(value: object, *keys: str) -> dict[str, Any]:
-    """An object with exactly these keys."""
+def record(value: object, *keys: str, **defaults: object) -> dict[str, Any]:
+    """An object with exactly these keys, of which those with a default may be left out."""
     if not isinstance(value, dict):
         unexpected(value, f"an object with {', '.join(keys)}")
     for key in (*value, *keys):
-        if key not in keys:
+        if key not in keys and key not in defaults:
             raise Malformed(f"unknown key {shown(key)} beside {', '.join(keys)}")
         if key not in value:
             raise Malformed(f"missing key {shown(key)}")
-    return value
+    return defaults | value
 
 
 def tag(value: object, key: str, known: Collection[str]) -> str:

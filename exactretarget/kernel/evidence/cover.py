@@ -10,13 +10,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from .. import orbits
-from ..group import Permutation, Point, swap
+from ..group import Group, Permutation, Point, swap
 from ..limits import require, tick
 from ..linear import Form, difference
 from ..numbers import Extended
 from ..problem import Problem
 from ..proof import Proof, done_regions
-from ..reach import Reach
+from ..reach import Reach, ReachByCorners
 from ..region import whole_space
 from ..signs import ANY, EQ, GT
 from ..tree import Cases
@@ -38,27 +38,33 @@ class Regions:
     tree: Cases | None
     proof: Proof
     labels: tuple[int, ...] | None = None  # swapping an outcome with its label changes neither Θ nor the winner
+    subgroup: tuple[Permutation, ...] | None = None  # its generators. Each orbit is a union of its orbits.
+    corners: bool = False  # whether the signs in a region are read off its corners
 
 
-def representatives(problem: Problem, labels: Sequence[int] | None) -> list[tuple[int, ...]]:
-    """All of G; or one element for each way to deal θ's coordinates among the labels."""
+def representatives(group: Group, labels: Sequence[int] | None) -> list[tuple[int, ...]]:
+    """All of the group; or one element for each way to deal θ's coordinates among the labels."""
     if labels is None:
-        return problem.group.elements()
-    require(problem.group.full, "labels need all of S_d")
-    outcomes, found = range(problem.d), []
+        return group.elements()
+    require(group.full, "labels need all of S_d")
+    outcomes, found = range(group.d), []
     places = {i: k for k, i in enumerate(sorted(outcomes, key=labels.__getitem__))}
-    for dealt in problem.group.orbit(tuple(labels)):
+    for dealt in group.orbit(tuple(labels)):
         coordinates = sorted(outcomes, key=dealt.__getitem__)
         found.append(tuple([coordinates[places[i]] for i in outcomes]))
     return found
 
 
-def cone(problem: Problem, elements: Sequence[Point]) -> dict[Form, int]:
-    """θ_i ≥ θ_j wherever G holds the swap of i < j. Every orbit meets this, though maybe outside Θ."""
+def counted_group(problem: Problem, subgroup: tuple[Permutation, ...] | None) -> Group:
+    return problem.group if subgroup is None else Group(problem.d, subgroup)
+
+
+def cone(problem: Problem, group: Group, elements: Sequence[Point]) -> dict[Form, int]:
+    """θ_i ≥ θ_j wherever the group holds the swap of i < j. Every orbit meets this, though maybe outside Θ."""
     tick(problem.d**3 // 8)
     region, members = whole_space(problem.space), set(elements)
     for i, j in itertools.combinations(range(problem.d), 2):
-        if problem.group.full or swap(i, j).action(problem.d)(tuple(range(problem.d))) in members:
+        if group.full or swap(i, j).action(problem.d)(tuple(range(problem.d))) in members:
             region[difference(i, j)] = region.get(difference(i, j), ANY) & (EQ | GT)
     return region
 
@@ -104,11 +110,13 @@ class Cover(Evidence):
                 self._require_ratio(*orbits.count(problem, tuple((x, 1) for x in point))[:2])
 
     def _on_regions(self, problem: Problem, regions: Regions) -> None:
-        require(regions.labels is None or not self.families, "families need every element of G")
-        tree, elements = problem.tree(regions.tree), representatives(problem, regions.labels)
+        whole = regions.labels is None and regions.subgroup is None
+        require(whole or not self.families, "families need every element of G")
+        group = counted_group(problem, regions.subgroup)
+        tree, elements = problem.tree(regions.tree), representatives(group, regions.labels)
         require_alike(problem, regions.tree, regions.labels)
-        reach = Reach(tree, elements)
-        for region, note in done_regions(regions.proof, cone(problem, elements)):
+        reach = ReachByCorners(tree, elements, problem.width) if regions.corners else Reach(tree, elements)
+        for region, note in done_regions(regions.proof, cone(problem, group, elements)):
             leaves = reach(region)
             X, Y = leaves["A"], reach.surely_b(leaves)
             if self.families:

@@ -8,12 +8,13 @@ from dataclasses import dataclass, field
 
 from flint import fmpq
 
+from ...kernel.corners import Corners, Ray
 from ...kernel.group import Point
 from ...kernel.limits import tick, within
 from ...kernel.linear import Form, form_of
 from ...kernel.numbers import common_denominator
 from ...kernel.proof import Done, Generic, Proof, Split, Step
-from ...kernel.reach import Leaves, Reach
+from ...kernel.reach import Leaves, Reach, ReachByCorners
 from ...kernel.region import Region
 from ...kernel.signs import ANY, EQ, GT, LT, SIGN_SETS
 from ...kernel.space import Space
@@ -68,6 +69,8 @@ def _signs(form: Form, points: Iterable[Rough]) -> Iterator[int]:
 def at_point(reach: Reach, point: Point) -> Leaves:
     scale = common_denominator(point)
     whole, of_any = [int(x * scale) for x in point], signs_at(point)
+    if isinstance(reach, ReachByCorners):
+        return reach.within(Corners(len(point), (), [Ray((*whole, scale), 0)], 1, (1,)))
 
     def sign(form: Form) -> int:
         value = sum([c * whole[i] for i, c in form.terms], form.constant * scale) if form.linear else None

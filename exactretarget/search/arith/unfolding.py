@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable, Sequence
+from functools import cache
 
 from ...kernel.answers import Answers, Unanswered
 from ...kernel.evidence.comparison import extreme_rule
@@ -75,13 +76,15 @@ def _stepper(problem: Problem) -> Step:
         *(e.utility for e in entries if e.weight),
     ]
     ranked *= _ranks_options(problem)
+    ask = cache(asking)
 
     def step(answers: Answers) -> Comparison | str:
         try:
             levels(ranked, answers)
             return problem.winner_on_unknowns(answers)
         except Unanswered as stuck:
-            return _about_maxima(answers, stuck) or asking(stuck.value, stuck.signs)
+            plain = ask(stuck.value, stuck.signs)
+            return plain if plain.form.linear else _about_maxima(answers, stuck) or plain
 
     return step
 

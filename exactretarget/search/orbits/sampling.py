@@ -55,7 +55,7 @@ class Sampler:
 
     @cached_property
     def _representatives(self) -> Array:
-        return np.array(representatives(self.problem, self.labels), dtype=np.intp).T
+        return np.array(representatives(self.problem.group, self.labels), dtype=np.intp).T
 
     def size(self, point: Point) -> int:
         """At least the size of its orbit."""
@@ -153,21 +153,16 @@ class Sampler:
         X, Y = self.rough.sides(points)
         ranks = np.searchsorted(np.unique(points[:d, 0]), points[:d])
         weights = (ranks.max() + 1) ** np.arange(d)
-        inside, winners, candidates = np.unique(weights @ ranks[:, Y]), ranks[:, X], self.elements
-
-        def among(codes: Array) -> Array:
-            tick(10 + codes.size // 20)
-            return inside[np.minimum(inside.searchsorted(codes), len(inside) - 1)] == codes
-
+        inside, winners, candidates = np.sort(weights @ ranks[:, Y]), ranks[:, X], self.elements
         if not winners.size or not inside.size:
             return 0 if winners.size else math.inf
         for k in self.rng.sample(range(winners.shape[1]), min(winners.shape[1], 60)):
-            candidates = candidates[:, among(weights @ winners[:, k][candidates])]
+            candidates = candidates[:, _among(weights @ winners[:, k][candidates], inside)]
         marks = np.unique(self._marks(winners, candidates), return_index=True)[1]
         if len(marks) > _IMAGES:
             return math.inf
         codes = (weights @ winners[candidates[:, k]] for k in marks)
-        images = [_bits(inside.searchsorted(image), len(inside)) for image in codes if among(image).all()]
+        images = [_bits(inside.searchsorted(image), len(inside)) for image in codes if _among(image, inside).all()]
         return max(_disjoint(self.rng.sample(images, len(images))) for _ in range(20))
 
     def _marks(self, winners: Array, candidates: Array) -> Array:
@@ -198,15 +193,23 @@ class Sampler:
         good = self._surviving(self.elements, points, True)
         good = good[:, np.argsort((good != np.arange(d)[:, None]).sum(axis=0), kind="stable")]  # simple ones first
         weights, best = d ** np.arange(d), list[Array]()
-        apart = weights @ self._surviving(self.elements, points, False) if good.size and most > 1 else []
+        if not good.size or most <= 1:
+            return [from_element(p.tolist()) for p in good.T[:1]]
+        apart = np.sort(weights @ self._surviving(self.elements, points, False))
         for attempt in range(min(good.shape[1], 30)):
             left, chosen = good, list[Array]()
             while left.shape[1] and len(chosen) < most:
                 chosen.append(p := left[:, self.rng.randrange(left.shape[1]) if attempt and not chosen else 0])
-                tick(30 + left.size // 20 + len(apart) // 20)
-                left = left[:, np.isin(weights @ left[np.argsort(p)], apart)]
+                tick(30 + left.size // 50)
+                left = left[:, _among(weights @ left[np.argsort(p)], apart)]
             best = max(best, chosen, key=len)
         return [from_element(p.tolist()) for p in best]
+
+
+def _among(codes: Array, ordered: Array) -> Array:
+    """`numpy.isin` would sort or hash the second array on every call."""
+    tick(10 + codes.size // 20)
+    return ordered[np.minimum(ordered.searchsorted(codes), len(ordered) - 1)] == codes
 
 
 def _bits(places: Array, size: int) -> int:
