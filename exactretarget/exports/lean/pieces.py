@@ -97,8 +97,11 @@ def piece(name: str, problem: Json, d: int, e: Json) -> Piece:
         case "cover":
             start = f"{optional(None if e['n'] == 'inf' else e['n'])}, {listed(map(family, e['families']))}"
             if isinstance(regions := e["pieces"], dict):
-                parts = f"{_diagram(regions['tree'])} {optional(regions['labels'])} {_proof(regions['proof'])}"
-                return Piece("Regions", f"Regions.sound {name} ⟨{start}, .orbits []⟩ {parts}")
+                module, sight = ("Corners", "sight") if regions.get("corners") else ("Regions", "lookedUp")
+                subgroup = optional(family(regions["subgroup"]) if regions.get("subgroup") else None)
+                parts = f"{_diagram(regions['tree'])} {optional(regions['labels'])} {subgroup}"
+                parts = f"({module}.{sight} _) ⟨{start}, .orbits []⟩ {parts} {_proof(regions['proof'])}"
+                return Piece(module, f"Regions.sound {name} {parts}")
             uses = listed(f"({listed(spelled(p))}, {k})" for p, k in regions)
             return Piece("Counts", f"Counts.sound {name} ⟨{start}, .orbits {uses}⟩")
         case "orbit":

@@ -4,7 +4,8 @@ import math
 from collections import Counter
 from fractions import Fraction
 
-from ...kernel.group import Point, multinomial
+from ...kernel.decode.certificate import element
+from ...kernel.group import Group, Point, multinomial
 from ...kernel.limits import Refused
 from ...kernel.problem import Problem
 from .blocks import MOST_OUTCOMES, cut
@@ -16,9 +17,11 @@ _EXP = 300  # steps
 _UNIFORM = ["/", ["sum", "X", "1"], ["sum", "C", "1"]]
 
 
-def _order(problem: Problem) -> float:
+def _order(problem: Problem, subgroup: Json = None) -> float:
+    """Of G, or of the subgroup with these generators."""
+    group = problem.group if subgroup is None else Group(problem.d, tuple(element(g, problem) for g in subgroup))
     try:
-        return math.factorial(min(problem.d, 20)) if problem.group.full else len(problem.group.elements())
+        return math.factorial(min(problem.d, 20)) if group.full else len(group.elements())
     except Refused:
         return math.inf
 
@@ -91,7 +94,7 @@ def uncovered(problem: Problem, value: Json, e: Json) -> str | None:
             return "the bandit has too many arms or trials for Lean's checker"
     counted = e["kind"] in ("orbit", "cover") and not (e.get("packing") or e.get("families") or regions)
     by_classes = counted and problem.group.full and rule["kind"] != "table" and space["kind"] != "distribution"
-    if not by_classes and (_order(problem) if regions else points) * problem.d > _LISTED:
+    if not by_classes and (_order(problem, e["pieces"].get("subgroup")) if regions else points) * problem.d > _LISTED:
         return "Lean's checker would have to list too many points or permutations"
     return None
 
@@ -125,6 +128,8 @@ def _winner(problem: Problem, value: Json) -> float:
 
 def affordable(problem: Problem, value: Json, e: Json) -> bool:
     """For Lean's kernel. Regions, supplied trees, and orbits that are wide or need an exp take it much more memory."""
+    if isinstance(e.get("pieces"), dict) and e["pieces"].get("corners"):  # they use a hash table, which it cannot run
+        return False
     wide = e["kind"] == "orbit" and (_order(problem) > 120 or "'exp'" in str(value["rule"]))
     heavy = wide or isinstance(e.get("pieces"), dict) or e.get("tree")
     return steps(problem, value, e) <= _MOST_STEPS / (6 if heavy else 1)
@@ -148,6 +153,6 @@ def steps(problem: Problem, value: Json, e: Json) -> float:
     body = e["pieces"] if e["kind"] == "cover" else e
     tree = body["tree"] or value["rule"]["seen"]
     lines = sum(len(proof["steps"]) for proof in body.get("proofs") or [body["proof"]])
-    images = _order(problem) if e["kind"] == "cover" else 2
+    images = _order(problem, body.get("subgroup")) if e["kind"] == "cover" else 2
     agreeing = 2 * d * winner * len(tree["questions"]) if body["tree"] else 0
     return agreeing + images * (50 * d + 25 * lines) + 3 * d * _tree(tree) + len(e.get("permutations", ())) ** 2 * d * d

@@ -80,9 +80,11 @@ def cover (P : Problem d f) (j : Json) : Result (Cover P) := do
   let pieces := j.get "pieces"
   if finite P.space then
     return ⟨n, families, .orbits (← pieces.each (Json.pair (Vector.toList <$> point d ·) (Json.under families.length)))⟩
-  pieces.keys ["tree", "labels", "proof"]
+  pieces.keys (["tree", "labels", "proof"] ++ ["corners", "subgroup"].filter (pieces.field? · |>.isSome))
+  let corners ← (pieces.field? "corners").elim (.ok false) Json.bool
+  let subgroup ← (pieces.get "subgroup").optional (family P)
   return ⟨n, families, .regions (← (pieces.get "tree").optional (diagram (d + f)))
-    (← (pieces.get "labels").optional (labels d)) (← proof P (pieces.get "proof"))⟩
+    (← (pieces.get "labels").optional (labels d)) subgroup corners (← proof P (pieces.get "proof"))⟩
 
 /-- `labels` and `anchored` only suggest a way to find the images, which this checker does not take. -/
 def packing (P : Problem d f) (j : Json) : Result (Packing P) := do

@@ -96,14 +96,15 @@ structure Rotation (P : Problem d f) where
   tree : Option Diagram
   proofs : List Proof
 
-inductive Pieces (d : Nat)
+inductive Pieces (P : Problem d f)
   | orbits (uses : List (List Rat × Nat))
-  | regions (tree : Option Diagram) (labels : Option (List (Fin d))) (proof : Proof)
+  | regions (tree : Option Diagram) (labels : Option (List (Fin d))) (subgroup : Option (List (Element P))) (corners : Bool)
+    (proof : Proof)
 
 structure Cover (P : Problem d f) where
   n : Option Rat
   families : List (List (Element P))
-  pieces : Pieces d
+  pieces : Pieces P
 
 inductive PackingStep | pick (image : Nat) | colour (classes : List (List Nat)) | room
 

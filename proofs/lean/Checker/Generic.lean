@@ -133,7 +133,8 @@ theorem off_sound {proofs result bounds} (sound : SoundOff P proofs result) (h :
 def check (everywhere : Unit → Result (List Bound)) : Evidence P → Result (List Bound)
   | .family e => at_ "family" (off P e.proofs (Family.checkOff P e))
   | .rotation e => at_ "rotation" (off P e.proofs (Rotation.checkOff P e))
-  | .cover e@⟨_, _, .regions tree labels proof⟩ => at_ "cover" (off P [proof] (Regions.checkOff P e tree labels proof))
+  | .cover e@⟨_, _, .regions tree labels subgroup corners proof⟩ =>
+    at_ "cover" (off P [proof] (Regions.checkOff P (Corners.sightFor P corners) e tree labels subgroup proof))
   | .orbit e => at_ "orbit" do .ok ((← Steady.check P e).flatMap consequences)
   | .counterexample _ => refuse "a counterexample is about single points"
   | _ => lowerOnly (everywhere ())
@@ -144,7 +145,7 @@ theorem check_sound {everywhere} (sound : Sound P (everywhere ())) {e : Evidence
   split at h <;> try rw [at_ok] at h
   · exact off_sound (Family.soundOff P _) h
   · exact off_sound (Rotation.soundOff P _) h
-  · exact off_sound (Regions.soundOff P _ _ _ _) h
+  · exact off_sound (Regions.soundOff P _ _ _ _ _ _) h
   · obtain ⟨_, found, ⟨⟩⟩ := bind_ok.1 h
     exact fun b m => let ⟨a, m, follows⟩ := List.mem_flatMap.1 m; of_lasting (Steady.sound found a m) follows
   · cases h

@@ -1,10 +1,10 @@
 import Checker.BestCase
+import Checker.Corners
 import Checker.Counterexample
 import Checker.Counts
 import Checker.Fractional
 import Checker.Kept
 import Checker.Orbit
-import Checker.Regions
 import Checker.Rotation
 
 /-! # The check for each kind of evidence -/
@@ -33,7 +33,7 @@ def Evidence.check : Evidence P → Result (List Bound)
   | .rotation e => Rotation.check P e
   | .cover e => match e.pieces with
     | .orbits _ => Counts.check P e
-    | .regions tree labels proof => Regions.check P e tree labels proof
+    | .regions tree labels subgroup corners proof => Regions.check P (Corners.sightFor P corners) e tree labels subgroup proof
   | .closure proofs => Kept.check P proofs
   | .other _ => leave "this kind of evidence is not covered"
 
@@ -49,7 +49,7 @@ theorem Evidence.sound (e : Evidence P) : Sound P e.check := by
   · exact Rotation.sound P _
   · split
     · exact Counts.sound P _
-    · exact Regions.sound P _ _ _ _
+    · exact Regions.sound P _ _ _ _ _ _
   · exact Kept.sound P _
   · exact fun _ h => nomatch h
 
