@@ -61,6 +61,17 @@ def _by_watchdog(over: Callable[[], bool], due: Due) -> Iterator[None]:
         watchdog.join()
 
 
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """Python prints an exception that is raised in a finaliser, and drops it. Ours is soon raised again."""
+    hook = sys.unraisablehook
+    sys.unraisablehook = lambda lost: None if lost.exc_type is OutOfTime else hook(lost)
+    try:
+        yield
+    finally:
+        sys.unraisablehook = hook
+
+
 class Deadline:
     def __init__(self, seconds: float) -> None:
         self._end = self._limit = time.monotonic() + seconds
@@ -95,7 +106,7 @@ class Deadline:
         # A signal also ends a sleep or a blocked read, but only the main thread can receive one.
         signals = hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread()
         watching = _by_signal if signals and stop_wanted.get() is None else _by_watchdog
-        with watching(lambda: time.monotonic() >= min(self._end, self._limit - self._kept), due):
+        with _quietly(), watching(lambda: time.monotonic() >= min(self._end, self._limit - self._kept), due):
             guarded()
 
 
