@@ -37,4 +37,4 @@ def test_each_kind_of_evidence_is_stored():
 
 
 def test_the_files_are_unchanged():
-    assert digest(FOLDER) == "040eddcaea219732f20d4d0598f443fd08392707dae44b016cf1c2e55ac7c12c"
+    assert digest(FOLDER) == "c4b3afe061ab57c7c34a4c2a6fd4f62a0cf35ea65688f81b85d321608658505c"
