@@ -1,6 +1,7 @@
 """The commands and their flags."""
 
 import gc
+import os
 import sys
 import traceback
 from collections.abc import Sequence
@@ -230,6 +231,7 @@ def example(name: str | None) -> None:
 def main() -> None:
     prepare_streams()
     gc.set_threshold(20_000)  # a search makes many small objects, and few cycles
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy's threads cost more to start than our arrays gain
     try:
         app(prog_name="exactretarget")
     except InputError as error:  # from printing --help or --version

@@ -49,11 +49,11 @@ def unfold(start: P, step: Callable[[P], Comparison | str]) -> Cases:
     return questions.cases("tie" if built[0] is None else built[0])
 
 
-def levels(values: Sequence[Value], arithmetic: Arithmetic) -> list[list[int]]:
-    """The positions in levels of equal value, best level first, by binary insertion."""
-    found: list[list[int]] = []
-    for position, value in enumerate(values):
-        low, high = 0, len(found)
+def levels(values: Sequence[Value], arithmetic: Arithmetic, begun: list[list[int]] | None = None) -> list[list[int]]:
+    """The positions in levels of equal value, best level first, by binary insertion into `begun` if it is given."""
+    found = [] if begun is None else begun
+    for position in range(sum(map(len, found)), len(values)):
+        value, low, high = values[position], 0, len(found)
         while low < high:
             middle = (low + high) // 2
             if arithmetic.compare(value, values[found[middle][0]], GT):

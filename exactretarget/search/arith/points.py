@@ -11,9 +11,9 @@ from ...kernel.group import Point
 from ...kernel.limits import OutOfWork, TooLarge
 from ...kernel.linear import Form
 from ...kernel.numbers import Number, common_denominator, ratio, simplest
+from ...kernel.region import Region
 from ...kernel.signs import EQ, GT, LT, sign
 from ...kernel.term import Term, Variable, argument, nodes_of, substitution
-from .simplex import Rows
 
 _TIE = 1e-11  # relative to the size of the summands
 _FUNCTIONS: dict[str, Callable[..., float]] = {
@@ -37,7 +37,7 @@ def signs_at(point: Point) -> Callable[[Form], int]:
     return of
 
 
-def meets(point: Point, rows: Rows) -> bool:
+def meets(point: Point, rows: Region) -> bool:
     of = signs_at(point)
     try:
         return all(of(form) & signs for form, signs in rows.items())
@@ -54,7 +54,7 @@ def _rough(term: Term | Form) -> tuple[list[tuple[Variable, float]], float]:
 class Landscape:
     """How far a point is from meeting some rows, in floats."""
 
-    def __init__(self, rows: Rows, width: int) -> None:
+    def __init__(self, rows: Region, width: int) -> None:
         self.rows, self.width = rows, width
         self._nodes = nodes_of(form.value for form in rows)
         self._random = random.Random(len(rows))

@@ -8,47 +8,22 @@ from dataclasses import dataclass, field
 
 from flint import fmpq
 
-from ...kernel.corners import Corners, Ray
-from ...kernel.group import Point
 from ...kernel.limits import tick, within
 from ...kernel.linear import Form, form_of
-from ...kernel.numbers import common_denominator
-from ...kernel.proof import Done, Generic, Proof, Split, Step
-from ...kernel.reach import Leaves, Reach, ReachByCorners
+from ...kernel.proof import Generic, Proof, Split, Step
+from ...kernel.reach import Leaves, Reach
 from ...kernel.region import Region
 from ...kernel.signs import ANY, EQ, GT, LT, SIGN_SETS
 from ...kernel.space import Space
 from ...kernel.term import as_term, nodes_of, variable
-from .points import signs_at
+from .obligation import Obligation, at_point
 from .solver import Open, Refutation, Solver
 
-NO_POINT = "a region that is not piecewise linear would spoil the bound, and was neither reached nor ruled out"
 _MAX_STEPS = 300_000
 _TIED = 64
 _WITNESSES, _NUDGE = 24, fmpq(1, 4096)
 Rough = list[float]
 _CUT_OFF = {LT: "<|=>", GT: "<=|>", LT | EQ: "<=|>", GT | EQ: "<|=>"}  # the split that isolates these signs
-
-
-class Obligation:
-    """What a region must show."""
-
-    prune = False  # whether to drop impossible signs before splitting, which pays with many elements
-
-    def done(self, leaves: Leaves) -> Done | None:
-        """The step that closes a region with these leaves, if any does."""
-        raise NotImplementedError
-
-    def visit(self, point: Point | None, leaves: Leaves) -> None:
-        """A point of an open region, with its exact leaves. The obligation may shrink, or give up by raising.
-
-        There is no point where the solver can neither find one nor refute the region.
-        """
-        raise NotImplementedError
-
-    def wavering(self, leaves: Leaves) -> int:
-        """The elements that are worth deciding."""
-        raise NotImplementedError
 
 
 @dataclass
@@ -64,20 +39,6 @@ def _signs(form: Form, points: Iterable[Rough]) -> Iterator[int]:
         for point in points:
             value = sum([c * point[i] for i, c in form.terms], form.constant)
             yield GT if value > 1e-9 else LT if value < -1e-9 else EQ
-
-
-def at_point(reach: Reach, point: Point) -> Leaves:
-    scale = common_denominator(point)
-    whole, of_any = [int(x * scale) for x in point], signs_at(point)
-    if isinstance(reach, ReachByCorners):
-        return reach.within(Corners(len(point), (), [Ray((*whole, scale), 0)], 1, (1,)))
-
-    def sign(form: Form) -> int:
-        value = sum([c * whole[i] for i, c in form.terms], form.constant * scale) if form.linear else None
-        return of_any(form) if value is None else GT if value > 0 else LT if value else EQ
-
-    tick(sum(map(len, reach.images.values())) * 2)
-    return reach({image: sign(image) for images in reach.images.values() for image, _ in images})
 
 
 class Prover:

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Callable, Sequence
 from functools import cache
+from typing import NamedTuple
 
 from ...kernel.answers import Answers, Unanswered
 from ...kernel.evidence.comparison import extreme_rule
@@ -22,7 +23,18 @@ _MAX_PATHS = 60_000
 _ALLOWANCE = 80_000_000
 _DESCENTS = 12
 _FEW_OPTIONS = 64
-Step = Callable[[Answers], Comparison | str]
+
+
+class _Path(NamedTuple):
+    answers: Answers
+    levels: list[list[int]]  # of the values that are sorted so far
+
+    def given(self, comparison: Comparison, answer: bool) -> "_Path | None":
+        longer = self.answers.given(comparison, answer)
+        return _Path(longer, [level[:] for level in self.levels]) if longer else None
+
+
+Step = Callable[[_Path], Comparison | str]
 
 
 def _across(answers: Answers, value: Term) -> Comparison | None:
@@ -78,9 +90,9 @@ def _stepper(problem: Problem) -> Step:
     ranked *= _ranks_options(problem)
     ask = cache(asking)
 
-    def step(answers: Answers) -> Comparison | str:
+    def step(path: _Path) -> Comparison | str:
         try:
-            levels(ranked, answers)
+            levels(ranked, answers := path.answers, path.levels)
             return problem.winner_on_unknowns(answers)
         except Unanswered as stuck:
             plain = ask(stuck.value, stuck.signs)
@@ -89,16 +101,16 @@ def _stepper(problem: Problem) -> Step:
     return step
 
 
-def _paths(start: Answers, step: Step, most: int) -> int:
+def _paths(start: _Path, step: Step, most: int) -> int:
     """Knuth's estimate, from a few random descents."""
     rng, total = random.Random(0), 0
     for _ in range(_DESCENTS):
-        answers, weight = start, 1
-        while isinstance(asked := step(answers), Comparison) and weight < 1000 * most:
-            open_ways = [way for answer in (True, False) if (way := answers.given(asked, answer))]
+        path, weight = start, 1
+        while isinstance(asked := step(path), Comparison) and weight < 1000 * most:
+            open_ways = [way for answer in (True, False) if (way := path.given(asked, answer))]
             if not open_ways:
                 break
-            answers, weight = rng.choice(open_ways), weight * len(open_ways)
+            path, weight = rng.choice(open_ways), weight * len(open_ways)
         total += weight
     return total // _DESCENTS
 
@@ -106,9 +118,9 @@ def _paths(start: Answers, step: Step, most: int) -> int:
 def unfolded(problem: Problem, most: int = _MAX_PATHS, allowance: int = _ALLOWANCE) -> Cases:
     within(max(problem.d, len(problem.listed)), MAX_TREE_OUTCOMES, "the number of outcomes or options for a tree")
     with counted(allowance):
-        step = _stepper(problem)
-        within(_paths(problem.no_answers, step, most), most, "the number of paths through the rule")
-        return unfold(problem.no_answers, step)
+        start, step = _Path(problem.no_answers, []), _stepper(problem)
+        within(_paths(start, step, most), most, "the number of paths through the rule")
+        return unfold(start, step)
 
 
 def supplied_tree(problem: Problem) -> Cases | None:

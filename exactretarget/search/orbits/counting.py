@@ -24,7 +24,6 @@ from ...kernel.tree import Tree
 from ...notation import mixtures
 from ...notation.encoding import compress
 from ...supply.cosets import Cosets, double_cosets
-from ...trace.caller import Caller
 from ..arith.definedness import require_defined
 from ..arith.inhabitant import inhabitant
 from ..certify import require_rule
@@ -111,8 +110,11 @@ class OrbitCounter:
         self.source, self.problem = source, problem
         self.verdict: Callable[[Point], str] = self.problem.verdict
         self.values: Callable[[Point], list[Any]] | None = None
-        self._caller = Caller(problem, source.function) if source.function else None
-        if self._caller:
+        self._caller = None
+        if source.function:
+            from ...trace.caller import Caller
+
+            self._caller = Caller(problem, source.function)
             self.verdict, self.values = self._caller.verdict, self._caller.values
         elif problem.mdp and problem.unlisted:
             from ..mdp import planning
@@ -140,6 +142,7 @@ class OrbitCounter:
                 return linear_tree(problem, size)
             if size <= MAX_LISTED:
                 return None
+            from ...trace.caller import Caller
             from ..functions.tracing import trace
 
             cases = trace(Caller(problem, self.source.function))

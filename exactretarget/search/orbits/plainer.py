@@ -25,7 +25,8 @@ from . import costs, probes
 from .packing import pack
 
 _EFFORT, _RECOUNT = 500_000, 3_000_000  # of the kernel's work: for the search, and for the orbit that it ends at
-_EXACT, _GUESSED = 3_000, 50_000  # the cost up to which candidates are counted exactly; the largest orbit otherwise
+_EXACT, _GUESSED = 8_000, 50_000  # the cost up to which candidates are counted exactly; the largest orbit otherwise
+_CHEAP = 3_000  # the cost up to which an orbit that is already plain is made plainer still
 _PLAIN = 3  # whole numbers up to this are left as they are
 _SCALES = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 50, 100, 1000)
 
@@ -107,7 +108,7 @@ def _judge(whole: Ledger, ledger: Ledger, orbit: Orbit, goal: Bound) -> Callable
 def _plainer(whole: Ledger, orbit: Orbit, goal: Bound) -> tuple[Orbit, Fact] | None:
     ledger = whole.listed_at(orbit.values, orbit.listing) if orbit.listing else whole.at(orbit.values)
     problem, found = ledger.problem, list[Point]()
-    if problem.d > probes.LISTED_OUTCOMES or costs.of_orbit(problem, orbit.point, ledger.words) > _RECOUNT:
+    if problem.d > probes.LISTED_OUTCOMES or (cost := costs.of_orbit(problem, orbit.point, ledger.words)) > _RECOUNT:
         return None
     if (judge := _judge(whole, ledger, orbit, goal)) is None:
         return None
@@ -117,7 +118,10 @@ def _plainer(whole: Ledger, orbit: Orbit, goal: Bound) -> tuple[Orbit, Fact] | N
         return allowed and judge(point) and (not problem.space.generic or generic.steady(problem, point))
 
     with metered(_EFFORT), suppress(TooLarge):
-        found.extend(_shrinking(expand(orbit.point), serves))
+        for point in _shrinking(expand(orbit.point), serves):
+            found.append(point)
+            if cost > _CHEAP and max(map(_height, point)) <= _PLAIN:
+                break
     with metered(4 * _RECOUNT), suppress(Refused):
         for point in found[::-1][:2]:
             if better := _at(ledger, orbit, tuple(sorted(point, reverse=True)) if problem.group.full else point, goal):

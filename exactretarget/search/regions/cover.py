@@ -16,7 +16,7 @@ from ...kernel.proof import Done, Step
 from ...kernel.reach import Leaves, Reach, ReachByCorners
 from ...notation.encoding import compress
 from .. import generic
-from ..arith.prover import NO_POINT, Obligation, Prover, at_point
+from ..arith.obligation import NO_POINT, Obligation, at_point
 from ..ledger import Ledger
 from ..orbits import costs
 from ..orbits.packing import offer_bound, offer_count, pack, quick_pack
@@ -92,6 +92,8 @@ class _OnOrbits(Obligation):
         if isinstance(self.reach, ReachByCorners):
             task = self._subdivide(self.reach)
         else:
+            from ..arith.prover import Prover
+
             task = Prover(self.reach, self.ledger.problem.space).prove(self.start, self)
         try:
             while self.n > bounds().lower:

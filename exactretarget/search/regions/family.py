@@ -19,7 +19,7 @@ from ...kernel.region import whole_space
 from ...kernel.space import expand
 from ...kernel.tree import Tree
 from ...notation import encoding
-from ..arith.prover import NO_POINT, Obligation, Prover
+from ..arith.obligation import NO_POINT, Obligation
 from ..ledger import Ledger
 from ..orbits import costs
 from ..orbits.packing import offer_count
@@ -61,6 +61,8 @@ class _AtTwoPoints(Obligation):
 
 def prove_goal(problem: Problem, tree: Tree, goal: Goal, *max_steps: int) -> Task[Proof]:
     """Or raise a Fails."""
+    from ..arith.prover import Prover
+
     prover = Prover(goal.reach(tree, problem.d), problem.space, *max_steps)
     return prover.prove(whole_space(problem.space), _AtTwoPoints(goal))
 

@@ -16,7 +16,7 @@ from ...kernel.reach import Leaves, ReachByCorners
 from ...kernel.region import Region
 from ...kernel.signs import EQ, GT, LT, SIGN_SETS, flipped
 from ...kernel.space import Space
-from ..arith.prover import Obligation, at_point
+from ..arith.obligation import Obligation, at_point
 
 _MAX_REGIONS = 100_000
 _VOTERS = 200  # about this many wavering elements choose a split

@@ -46,8 +46,6 @@ def kept_sides(problem: Problem) -> list[Sequence[str]]:
 
 def mixture(problem: Problem, vector: Vector, options: Collection[Vector], side: int) -> Mixture | None:
     """Weights that sum to 1, such that the mixture is as good as the vector on all of Θ."""
-    from ..arith.simplex import Simplex
-
     if problem.mdp and problem.mdp.discounts:
         return None
     slack = sum(s for s in (LT, EQ, GT) if among(multiplied(s, problem.space.signs), side | EQ))
@@ -62,6 +60,8 @@ def mixture(problem: Problem, vector: Vector, options: Collection[Vector], side:
         if signs in (LT, GT) and not signs & slack:
             return None
         conditions += [(dict(enumerate(leads)), 0, slack)] * (not among(signs, slack))
+    from ..arith.simplex import Simplex  # only now, since it is slow to import and most calls end above
+
     tick(len(conditions) * len(near) ** 2)
     rows: dict[Form, int] = {}
     for terms, constant, signs in conditions:
