@@ -2,7 +2,6 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import replace
 from itertools import chain, pairwise
 from typing import Any
 
@@ -17,6 +16,7 @@ from .rules import WrittenRule
 
 Target = str | range  # a named option, or outcomes that are each an option
 Piece = str | tuple[int, int]
+Labels = tuple[str, Number, Number]  # the side, the weight and the mark
 Assignment = list[tuple[Target, Number]]
 
 
@@ -110,19 +110,16 @@ def _assignments(
     return found
 
 
-def _merged(options: list[Option]) -> list[Option]:
-    found: list[Option] = []
-    for o in options:
-        last = found[-1] if found and found[-1].name is None and o.name is None else None
-        if last and (last.start + last.span, *_labels(last)) == (o.start, *_labels(o)):
-            found[-1] = replace(last, span=last.span + o.span)
+def _merged(labelled: list[tuple[Piece, Labels]]) -> list[tuple[Piece, Labels]]:
+    """Neighbouring outcomes with the same labels become one run."""
+    found: list[tuple[Piece, Labels]] = []
+    for piece, labels in labelled:
+        last = found[-1][0] if found and found[-1][1] == labels else ""
+        if isinstance(last, str) or isinstance(piece, str) or last[1] != piece[0]:
+            found.append((piece, labels))
         else:
-            found.append(o)
+            found[-1] = (last[0], piece[1]), labels
     return found
-
-
-def _labels(o: Option) -> tuple[str, Number, Number]:
-    return o.side, o.weight, o.mark
 
 
 def _sides(
@@ -178,15 +175,15 @@ def read_options(
     with place("rule.initial"):
         shared = rule.name == "bandit" and not isinstance(rule.extra, Mapping | None)
         mark = read_number(rule.extra) if shared else 0
+    labelled = [(p, (side, fields["weight"].get(p, 1), fields["mark"].get(p, mark))) for p, side in sides.items()]
+    if rule.name != "python":  # a function sees the order; otherwise sorted outcomes make longer runs
+        labelled.sort(key=lambda pair: (C.index(pair[1][0]), names.d if isinstance(pair[0], str) else pair[0][0]))
     options = []
-    for piece, side in sides.items():
-        labels = side, fields["weight"].get(piece, 1), fields["mark"].get(piece, mark)
+    for piece, labels in _merged(labelled):
         if isinstance(piece, str):
             options.append(Option(piece, catalogue.vectors[piece], *labels))
         else:
             options.append(Option(None, ((piece[0], 1),), *labels, piece[1] - piece[0]))
     if ("rule.base", "weight") in assignments and (total := sum(o.weight * o.span for o in options)) != 1:
         raise InputError(f'rule.base: the masses sum to {total}, not 1. Write thirds and the like as "1/3".')
-    if rule.name != "python":  # a function sees the order; otherwise sorted outcomes make longer runs
-        options.sort(key=lambda o: (C.index(o.side), o.start if o.name is None else names.d))
-    return _merged(options)
+    return options

@@ -89,7 +89,7 @@ def items(value: object, length: int | None = None) -> list[Any]:
 
 
 def text(value: object) -> str:
-    if not isinstance(value, str) or re.search("[\ud800-\udfff]", value):
+    if not isinstance(value, str) or (not value.isascii() and re.search("[\ud800-\udfff]", value)):
         unexpected(value, "text")
     return value
 
