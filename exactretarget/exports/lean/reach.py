@@ -96,6 +96,10 @@ def uncovered(problem: Problem, value: Json, e: Json) -> str | None:
     by_classes = counted and problem.group.full and rule["kind"] != "table" and space["kind"] != "distribution"
     if not by_classes and (_order(problem, e["pieces"].get("subgroup")) if regions else points) * problem.d > _LISTED:
         return "Lean's checker would have to list too many points or permutations"
+    if e.get("packing"):
+        images = len(e["packing"]["images"]) * whole(e["count"][1])  # their points; X may have more images, outside Y
+        if images * problem.d > _LISTED and _order(problem) * problem.d > _LISTED:
+            return "Lean's checker can list neither the group nor the packing's images"
     return None
 
 
