@@ -266,7 +266,6 @@ def main(words):
             argmax,
             census,
             histories,
-            named,
             multinomials,
             everyday,
             written,
@@ -275,6 +274,7 @@ def main(words):
             corridor,
             symbolic,
             priors,
+            named,  # last, since a child's peak memory starts from ours, and this one makes ours grow
         ):
             if not words or any(word in group.__name__ for word in words):
                 group()
