@@ -29,7 +29,7 @@ def row(form: Form, width: int, factor: int = 1) -> Row:
     return *(factor * coefficients.get(i, 0) for i in range(width)), factor * form.constant
 
 
-def _dot(x: Row, y: Row) -> int:
+def _dot(x: Row, y: Sequence[int]) -> int:
     return sum(map(operator.mul, x, y))
 
 
@@ -110,7 +110,7 @@ class Signs:
         size = 4 + (self._largest * max(1, *map(abs, vector))).bit_length() // 32 * 4
         columns, tops = self._columns(size)
         tick(5 + len(self._rows) * len(vector) * size**2 // 2000)
-        values = sum(map(operator.mul, vector, columns))
+        values = _dot(vector, columns)
         up, down = (
             int.from_bytes((tops + x).to_bytes(size * len(self._rows))[::size]) >> 7 & self.ones
             for x in (values, -values)

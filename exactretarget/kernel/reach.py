@@ -86,8 +86,9 @@ class ReachByCorners(Reach):
         tick(self._masks * (2 + width // 4))
         images = [(form, *key, bits) for form in self.images for key, bits in self.images[form].items()]
         self._signs = Signs([row(image, width, -1 if negated else 1) for _, image, negated, _ in images])
-        self._sets = {form: [0, 0, 0] for form in self.images}  # what `_possible` gives, for the signs in `_latest`
-        self._images_in_sets, self._latest = [(self._sets[form], bits) for form, _, _, bits in images], 0
+        self._sets = {form: [0, 0, 0] for form in self.images}  # what `_possible` gives, for the signs in `latest`
+        self._images_in_sets = [(self._sets[form], bits) for form, _, _, bits in images]
+        self.latest = 0  # a byte for each image of each form, negated if it is: its signs in the latest region
         self._everywhere, self._cut = Corners.of_everything(width), lru_cache(200)(Corners.cut)
 
     def corners(self, region: Region) -> Corners:
@@ -103,15 +104,10 @@ class ReachByCorners(Reach):
     def within(self, corners: Corners) -> Leaves:
         """Neighbouring regions differ in few signs. A form's images share no element, so each can be switched alone."""
         signs = self._signs.on(corners)
-        changes = [(signs ^ self._latest) & self._signs.ones * sign for sign in SIGNS]
+        changes = [(signs ^ self.latest) & self._signs.ones * sign for sign in SIGNS]
         tick(len(self._images_in_sets) // 16 + sum(map(int.bit_count, changes)) * self._words // 3)
         for position, changed in enumerate(changes):
             for sets, bits in itertools.compress(self._images_in_sets, changed.to_bytes(len(self._images_in_sets))):
                 sets[position] ^= bits
-        self._latest = signs
+        self.latest = signs
         return self._run(self._sets)
-
-    @property
-    def signs(self) -> bytes:
-        """Of each image of each form, negated if it is, in the latest region."""
-        return self._latest.to_bytes(len(self._images_in_sets))

@@ -5,7 +5,8 @@ from collections import Counter
 from fractions import Fraction
 
 from ...kernel.decode.certificate import element
-from ...kernel.group import Group, Point, multinomial
+from ...kernel.evidence.cover import counted_group
+from ...kernel.group import Point, multinomial
 from ...kernel.limits import Refused
 from ...kernel.problem import Problem
 from .blocks import MOST_OUTCOMES, cut
@@ -19,7 +20,7 @@ _UNIFORM = ["/", ["sum", "X", "1"], ["sum", "C", "1"]]
 
 def _order(problem: Problem, subgroup: Json = None) -> float:
     """Of G, or of the subgroup with these generators."""
-    group = problem.group if subgroup is None else Group(problem.d, tuple(element(g, problem) for g in subgroup))
+    group = counted_group(problem, None if subgroup is None else tuple(element(g, problem) for g in subgroup))
     try:
         return math.factorial(min(problem.d, 20)) if group.full else len(group.elements())
     except Refused:

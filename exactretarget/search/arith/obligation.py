@@ -8,6 +8,7 @@ from ...kernel.numbers import common_denominator
 from ...kernel.proof import Done
 from ...kernel.reach import Leaves, Reach, ReachByCorners
 from ...kernel.signs import EQ, GT, LT
+from ...kernel.space import Space
 from .points import signs_at
 
 NO_POINT = "a region that is not piecewise linear would spoil the bound, and was neither reached nor ruled out"
@@ -32,6 +33,11 @@ class Obligation:
     def wavering(self, leaves: Leaves) -> int:
         """The elements that are worth deciding."""
         raise NotImplementedError
+
+
+def is_left_out(space: Space, form: Form) -> bool:
+    """Whether the points at which this form is 0 do not count."""
+    return space.generic and form.linear and form.terms[0][0] < space.group.d
 
 
 def at_point(reach: Reach, point: Point) -> Leaves:

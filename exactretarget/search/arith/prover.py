@@ -16,7 +16,7 @@ from ...kernel.region import Region
 from ...kernel.signs import ANY, EQ, GT, LT, SIGN_SETS
 from ...kernel.space import Space
 from ...kernel.term import as_term, nodes_of, variable
-from .obligation import Obligation, at_point
+from .obligation import Obligation, at_point, is_left_out
 from .solver import Open, Refutation, Solver
 
 _MAX_STEPS = 300_000
@@ -109,7 +109,7 @@ class Prover:
 
     def _leave_out(self, region: _Open, form: Form) -> None:
         """Where ties do not count. Each region is then open, so what holds on it holds on an open set."""
-        if self.space.generic and form.linear and form.terms[0][0] < self.space.group.d:
+        if is_left_out(self.space, form):
             self.steps.append(Generic(form))
             region.known[form] = region.rows[form] = region.known.get(form, ANY) & ~EQ
 

@@ -16,7 +16,7 @@ from ...kernel.reach import Leaves, ReachByCorners
 from ...kernel.region import Region
 from ...kernel.signs import EQ, GT, LT, SIGN_SETS, flipped
 from ...kernel.space import Space
-from ..arith.obligation import Obligation, at_point
+from ..arith.obligation import Obligation, at_point, is_left_out
 
 _MAX_REGIONS = 100_000
 _VOTERS = 200  # about this many wavering elements choose a split
@@ -38,7 +38,7 @@ class Subdivision:
 
     def __init__(self, reach: ReachByCorners, space: Space, start: Region) -> None:
         self.reach, self.space, self.regions = reach, space, 0
-        self._left_out = [form for form in start if self._is_left_out(form)]
+        self._left_out = [form for form in start if is_left_out(self.space, form)]
         start = {form: signs & ~EQ if form in self._left_out else signs for form, signs in start.items()}
         self._whole, self._newest_first = _Part(0), itertools.count(0, -1)
         self._open: list[tuple[float, int, _Part, Corners]] = [(0, 1, self._whole, reach.corners(start))]
@@ -54,9 +54,6 @@ class Subdivision:
             for form, (below, at, above) in reach.tree.forks
         ]
 
-    def _is_left_out(self, form: Form) -> bool:
-        return self.space.generic and form.terms[0][0] < self.space.group.d
-
     @property
     def least(self) -> Extended:
         """Of the regions that are still open."""
@@ -69,7 +66,7 @@ class Subdivision:
         for number, (k, together) in enumerate(self._forks):
             if bits := leaves[number] & voters:
                 asked[k][together] |= bits
-        signs, votes, cast = self.reach.signs, defaultdict[int, int](int), []
+        signs, votes, cast = self.reach.latest.to_bytes(len(self._images)), defaultdict[int, int](int), []
         unsettled = list(itertools.compress(zip(self._images, signs, strict=True), signs.translate(_UNSETTLED)))
         tick(len(self._forks) // 2 + len(signs) // 20 + len(unsettled) * (1 + voters.bit_length() // 8000))
         for (k, number, negated, elements), possible in unsettled:
@@ -103,7 +100,7 @@ class Subdivision:
         if step := done or split:
             part.step = step
         if isinstance(step, Split):
-            signs = [SIGN_SETS[s] & ~(EQ * self._is_left_out(step.form)) for s in step.parts.split("|")]
+            signs = [SIGN_SETS[s] & ~(EQ * is_left_out(self.space, step.form)) for s in step.parts.split("|")]
             for cut in (corners.cut(step.form, s) for s in signs if s):
                 part.parts += (piece := _Part(part.least),)
                 heapq.heappush(self._open, (float(part.least), next(self._newest_first), piece, cut))
@@ -121,7 +118,7 @@ class Subdivision:
             if enough is not None and part.least >= enough:
                 yield Done()
                 continue
-            if isinstance(part.step, Split) and self._is_left_out(part.step.form):
+            if isinstance(part.step, Split) and is_left_out(self.space, part.step.form):
                 yield Generic(part.step.form)
             yield part.step
             pending += reversed(part.parts)
